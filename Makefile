@@ -1,0 +1,91 @@
+# grnutils. Targets: all (default), install, test, test-real, example, lint, bench, clean.
+
+VERSION = 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+DATA ?= ../shared/data
+
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla \
+	-Wno-missing-field-initializers
+# Fused multiply-adds would make results depend on the CPU.
+LANGUAGE = -std=c11 -ffp-contract=off -fno-math-errno -pthread -D_XOPEN_SOURCE=700 \
+	-DGRNUTILS_VERSION='"$(VERSION)"' -Icommon
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+LIBRARIES = -lhts -lz -lm $(LDLIBS)
+
+# A *.simd.c file is compiled once for each instruction set; see common/simd/dispatch.h.
+ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_FLAGS_avx2 = -march=x86-64-v3
+ISA_FLAGS_avx512 = -march=x86-64-v4 -mprefer-vector-width=512
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out %.simd.c,$1)) \
+	$(foreach isa,$(ISAS),$(patsubst %.simd.c,$(BUILD)/obj/%.$(isa).o,$(filter %.simd.c,$1)))
+stage_of = $(notdir $(patsubst %/,%,$(dir $1)))
+
+# A file in tools/STAGE that has a main is a program; the others make up the stage's library.
+COMMON_SOURCES := $(wildcard common/*/*.c)
+TOOL_SOURCES := $(wildcard tools/*/*.c)
+MAINS := $(shell grep -l '^int main' $(TOOL_SOURCES))
+STAGES := $(sort $(foreach source,$(TOOL_SOURCES),$(call stage_of,$(source))))
+PROGRAMS := $(addprefix $(BUILD)/bin/,$(basename $(notdir $(MAINS))))
+COMMON := $(BUILD)/lib/libgrnutils.a
+STAGE_LIBRARIES := $(STAGES:%=$(BUILD)/lib/%.a)
+WORKFLOWS := $(patsubst tools/workflow/%,$(BUILD)/bin/%,$(wildcard tools/workflow/*-run))
+WORKFLOW_PARTS := $(patsubst tools/workflow/%,$(BUILD)/share/grnutils/%,\
+	$(filter-out %-run,$(wildcard tools/workflow/*)))
+
+.PHONY: all install clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAMS) $(WORKFLOWS) $(WORKFLOW_PARTS)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+define isa_rule
+$(BUILD)/obj/%.$1.o: %.simd.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $(ISA_FLAGS_$1) -DSIMD_SUFFIX=$1 -c $$< -o $$@
+endef
+$(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
+
+$(COMMON): $(call objects,$(COMMON_SOURCES))
+$(foreach stage,$(STAGES),$(eval $(BUILD)/lib/$(stage).a: \
+	$(call objects,$(filter-out $(MAINS),$(filter tools/$(stage)/%,$(TOOL_SOURCES))))))
+$(COMMON) $(STAGE_LIBRARIES):
+	@mkdir -p $(@D)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(foreach main,$(MAINS),$(eval $(BUILD)/bin/$(basename $(notdir $(main))): \
+	$(call objects,$(main)) $(BUILD)/lib/$(call stage_of,$(main)).a $(COMMON)))
+$(PROGRAMS):
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARIES) -o $@
+
+$(WORKFLOWS): $(BUILD)/bin/%: tools/workflow/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+$(WORKFLOW_PARTS): $(BUILD)/share/grnutils/%: tools/workflow/%
+	@mkdir -p $(@D)
+	cp $< $@
+
+install: all
+	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/grnutils'
+	install -m 755 $(PROGRAMS) $(WORKFLOWS) '$(DESTDIR)$(PREFIX)/bin'
+	cp $(WORKFLOW_PARTS) '$(DESTDIR)$(PREFIX)/share/grnutils'
+	for section in 1 5 7; do \
+		install -d '$(DESTDIR)$(PREFIX)'/share/man/man$$section && \
+		install -m 644 man/*.$$section '$(DESTDIR)$(PREFIX)'/share/man/man$$section || exit; \
+	done
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/checks.mk
+-include $(wildcard $(BUILD)/obj/*/*/*.d)

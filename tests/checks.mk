@@ -1,0 +1,73 @@
+# Tests, example, lint and benchmarks; included by the Makefile.
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/test_*.c))
+BENCH_HELPERS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/bench/*.c))
+REFERENCE := $(patsubst tests/data/reference/%.tar.xz,$(BUILD)/reference/%/.unpacked,\
+	$(wildcard tests/data/reference/*.tar.xz))
+TESTS ?= tests/*.bats tests/tools tests/workflows
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+IN_BUILD = GRNUTILS_BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"$$PATH"
+
+.PHONY: test test-real testable example bench lint lint-format lint-shell lint-man lint-python
+
+$(BUILD)/obj/tests/%.o: LANGUAGE += -Itools
+
+define link_helper
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARIES) -o $@
+endef
+$(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(STAGE_LIBRARIES) $(COMMON)
+	$(link_helper)
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(COMMON)
+	$(link_helper)
+
+$(BUILD)/reference/%/.unpacked: tests/data/reference/%.tar.xz
+	@rm -rf $(@D) && mkdir -p $(@D)
+	tar -xJf $< -C $(@D)
+	@touch $@
+
+testable: all $(UNIT_TESTS) $(REFERENCE)
+
+test:
+	@tests/support/install-packages test
+	@$(MAKE) -s -j$(JOBS) testable
+	@$(IN_BUILD) tests/support/run-bats $(TESTS)
+
+test-real:
+	@$(MAKE) -s -j$(JOBS) testable
+	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/support/run-bats tests/real
+
+example:
+	@tests/support/install-packages build
+	@$(MAKE) -s -j$(JOBS) all
+	@$(IN_BUILD) examples/simulated/run '$(BUILD)/example'
+
+# BENCH=lda-fit runs one benchmark.
+bench:
+	@$(MAKE) -s -j$(JOBS) all $(BENCH_HELPERS)
+	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/bench/run $(BENCH)
+
+C_SOURCES := $(COMMON_SOURCES) $(TOOL_SOURCES) $(wildcard tests/*/*.c)
+C_HEADERS := $(wildcard common/*/*.h tools/*/*.h tests/*/*.h)
+SHELL_SOURCES = $(wildcard tests/*.bats tests/*/*.bats tests/*/*.bash) \
+	$(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci tools tests examples --exclude='*.bats')
+PYTHON_SOURCES = $(shell find tests examples -name '*.py')
+
+lint: lint-format $(C_SOURCES:%=$(BUILD)/tidy/%.ok) lint-shell lint-man lint-python
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+
+$(BUILD)/tidy/%.ok: % $(C_HEADERS) .clang-tidy
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Itools >$@.log 2>&1 || { cat $@.log; false; }
+	@mv $@.log $@
+
+lint-shell:
+	@shellcheck -x -P SCRIPTDIR $(SHELL_SOURCES)
+
+lint-man:
+	@mandoc -Tlint -Wwarning man/*.[157]
+
+lint-python:
+	@$(if $(PYTHON_SOURCES),ruff check -q $(PYTHON_SOURCES) && ruff format -q --check $(PYTHON_SOURCES))
