@@ -1,0 +1,33 @@
+/* Messages to the user, on standard error, as "tool: file:line: what is wrong; what to do".
+ * All are safe to call from any thread. The failing ones remove unfinished output files. */
+#ifndef BASE_MESSAGE_H
+#define BASE_MESSAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Where a piece of input came from. Line 0 stands for the file as a whole. */
+struct place {
+    const char *path;
+    uint64_t line;
+};
+
+void message_set_program(const char *name);
+void message_set_quiet(bool quiet);
+const char *message_program(void);
+bool message_is_quiet(void);
+
+/* Bad data or a failed write: status 1. */
+_Noreturn void fail(const char *format, ...) PRINTF_LIKE(1);
+_Noreturn void fail_at(struct place place, const char *format, ...) PRINTF_LIKE(2);
+/* Bad usage: status 2, with a pointer to --help. */
+_Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1);
+
+/* Something that may make the result less than the user hopes for. Always shown. */
+void warning(const char *format, ...) PRINTF_LIKE(1);
+/* Something that was handled and is worth knowing. Silenced by -q. */
+void note(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,33 @@
+#include "intervals/bed.h"
+
+#include <inttypes.h>
+
+#include "text/number.h"
+
+static bool has_coordinates(const void *context, char *const *fields, size_t count)
+{
+    int64_t start, end;
+
+    (void)context;
+    return count >= 3 && number_parse_integer(fields[1], &start) &&
+           number_parse_integer(fields[2], &end) && end > start;
+}
+
+const struct table_kind bed_kind = {.name = "BED intervals",
+                                    .n_keys = 3,
+                                    .columns = "chrom start end name score strand",
+                                    .is_row = has_coordinates};
+
+struct interval bed_interval(const struct table *table)
+{
+    struct interval interval = {table_integer(table, 1), table_integer(table, 2)};
+
+    if (interval.start < 0)
+        fail_at(table_place(table), "the start %" PRId64 " is negative", interval.start);
+    if (interval.end <= interval.start)
+        fail_at(table_place(table),
+                "the end %" PRId64 " is not after the start %" PRId64
+                "; BED counts from 0 and leaves out the end",
+                interval.end, interval.start);
+    return interval;
+}

@@ -1,0 +1,24 @@
+/* Chromosome names, where chr1 is 1 and chrM is MT, and chromosome sizes. */
+#ifndef INTERVALS_CHROMOSOME_H
+#define INTERVALS_CHROMOSOME_H
+
+#include "names/names.h"
+
+/* The name without "chr"; "MT" for every spelling of the mitochondrion. Not a copy. */
+const char *chromosome_bare_name(const char *name);
+/* The number of the chromosome under its own name or else another spelling, or NO_NAME. */
+uint32_t chromosome_find(const struct names *chromosomes, const char *name);
+/* That number for each of `from`, with a note if spellings differ; the caller frees. It fails if
+ * both sides have chromosomes and none is shared. */
+uint32_t *chromosomes_join(const struct names *from, const struct names *to);
+
+struct chromosome_sizes {
+    struct names *names;
+    int64_t *lengths;
+};
+
+/* From "name length", a .fai, or "name start end". */
+struct chromosome_sizes *chromosome_sizes_read(const char *path);
+void chromosome_sizes_free(struct chromosome_sizes *sizes);
+
+#endif

@@ -1,0 +1,21 @@
+/* Names of regions: chr1:100-600, and the spellings of Signac, R and genome browsers. */
+#ifndef INTERVALS_REGION_NAME_H
+#define INTERVALS_REGION_NAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct region_name {
+    size_t chromosome_length; /* the chromosome is the start of the name */
+    int64_t start, end;
+};
+
+/* False unless the name ends in two coordinates, the end after the start. */
+bool region_name_parse(const char *name, struct region_name *region);
+/* chr:start-end; the caller frees. */
+char *region_name_format(const char *chromosome, int64_t start, int64_t end);
+/* A region's name respelled as chr:start-end, any other name as it is; the caller frees. */
+char *region_name_standard(const char *name);
+
+#endif

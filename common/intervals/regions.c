@@ -1,0 +1,203 @@
+#include "intervals/regions.h"
+
+#include "base/memory.h"
+#include "base/templates.h"
+#include "intervals/bed.h"
+#include "intervals/region_name.h"
+#include "names/list.h"
+#include "text/lines.h"
+#include "text/preamble.h"
+
+struct region_index {
+    size_t *first;  /* of each chromosome in `sorted`, and one more */
+    int64_t *reach; /* the largest end so far in the chromosome, which rises along `sorted` */
+    size_t capacity;
+};
+
+struct numbered {
+    struct region region;
+    uint32_t number;
+};
+
+static inline bool numbered_before(struct numbered a, struct numbered b)
+{
+    if (a.region.chromosome != b.region.chromosome)
+        return a.region.chromosome < b.region.chromosome;
+    if (a.region.start != b.region.start)
+        return a.region.start < b.region.start;
+    return a.region.end != b.region.end ? a.region.end < b.region.end : a.number < b.number;
+}
+
+TEMPLATES_BEGIN /* NOLINTBEGIN */
+KSORT_INIT_STATIC(numbered, struct numbered, numbered_before)
+TEMPLATES_END /* NOLINTEND */
+
+static struct regions *new_regions(const char *source)
+{
+    struct regions *regions = allocate(1, sizeof *regions);
+
+    regions->names = names_new(source);
+    regions->chromosomes = names_new(source);
+    regions->index = allocate(1, sizeof *regions->index);
+    return regions;
+}
+
+/* False if the name was there already. */
+static bool add_region(struct regions *regions, const char *name)
+{
+    struct region_name parts;
+
+    if (!region_name_parse(name, &parts))
+        fail("%s: '%.80s' is not a region; the form is chr:start-end, with the end after the start",
+             regions->names->source, name);
+    if (!names_add_new(regions->names, name))
+        return false;
+    char *chromosome = copy_text(name);
+    chromosome[parts.chromosome_length] = '\0';
+    regions->items = reserve(regions->items, &regions->index->capacity, regions->count + 1,
+                             sizeof *regions->items);
+    regions->items[regions->count++] =
+        (struct region){names_add(regions->chromosomes, chromosome), parts.start, parts.end};
+    free(chromosome);
+    return true;
+}
+
+static struct regions *index_regions(struct regions *regions)
+{
+    struct region_index *index = regions->index;
+    struct numbered *items = allocate(regions->count, sizeof *items);
+    uint32_t *renumbered = names_sort(regions->chromosomes);
+
+    for (uint32_t i = 0; i < regions->count; i++) {
+        regions->items[i].chromosome = renumbered[regions->items[i].chromosome];
+        items[i] = (struct numbered){regions->items[i], i};
+    }
+    ks_introsort(numbered, regions->count, items);
+    regions->sorted = allocate(regions->count, sizeof *regions->sorted);
+    index->reach = allocate(regions->count, sizeof *index->reach);
+    index->first = allocate(regions->chromosomes->count + 1, sizeof *index->first);
+    for (size_t i = 0; i < regions->count; i++) {
+        struct region region = items[i].region;
+        bool continues = i && items[i - 1].region.chromosome == region.chromosome;
+        regions->sorted[i] = items[i].number;
+        index->reach[i] = continues ? MAX(index->reach[i - 1], region.end) : region.end;
+        index->first[region.chromosome + 1] = i + 1;
+    }
+    free(renumbered);
+    free(items);
+    return regions;
+}
+
+static bool begins_with_region_name(struct lines *lines)
+{
+    bool found = false;
+    char *line;
+
+    /* The second row too, since the first may be a header. */
+    for (size_t ahead = 0, n_rows = 0; n_rows < 2 && (line = lines_peek(lines, ahead)); ahead++) {
+        struct region_name region;
+        if (*line != '#' && !preamble_is_filler(line)) {
+            char *name = line + (*line == '"');
+            name[strcspn(name, "\t\"")] = '\0';
+            found |= region_name_parse(name, &region);
+            n_rows++;
+        } else {
+            found |= starts_with(line, "#region") || starts_with(line, "#name");
+        }
+        free(line);
+    }
+    return found;
+}
+
+/* Returns the number of repeats. */
+static size_t read_file(struct regions *regions, const char *path)
+{
+    struct lines *lines = lines_open(path);
+    size_t n_repeats = 0;
+
+    if (begins_with_region_name(lines)) {
+        struct names *names = list_adopt(lines);
+        for (size_t i = 0; i < names->count; i++) {
+            char *name = region_name_standard(names->text[i]);
+            n_repeats += !add_region(regions, name);
+            free(name);
+        }
+        names_free(names);
+        return n_repeats;
+    }
+    struct table *table = table_adopt(lines, &bed_kind);
+    while (table_next(table)) {
+        struct interval interval = bed_interval(table);
+        char *name = region_name_format(table_text(table, 0), interval.start, interval.end);
+        n_repeats += !add_region(regions, name);
+        free(name);
+    }
+    table_close(table);
+    return n_repeats;
+}
+
+struct regions *regions_read(struct strings paths)
+{
+    struct regions *regions = new_regions(lines_display_name(paths.items[0]));
+    size_t n_repeats = 0;
+
+    for (size_t i = 0; i < paths.count; i++)
+        n_repeats += read_file(regions, paths.items[i]);
+    if (n_repeats)
+        note("%s: %zu repeated intervals count once", regions->names->source, n_repeats);
+    return index_regions(regions);
+}
+
+struct regions *regions_from_names(const struct names *names)
+{
+    struct regions *regions = new_regions(names->source);
+
+    for (size_t i = 0; i < names->count; i++)
+        add_region(regions, names->text[i]);
+    return index_regions(regions);
+}
+
+void regions_free(struct regions *regions)
+{
+    if (!regions)
+        return;
+    names_free(regions->names);
+    names_free(regions->chromosomes);
+    free(regions->items);
+    free(regions->sorted);
+    free(regions->index->first);
+    free(regions->index->reach);
+    free(regions->index);
+    free(regions);
+}
+
+struct overlaps regions_overlapping(const struct regions *regions, uint32_t chromosome,
+                                    int64_t start, int64_t end)
+{
+    if (chromosome == NO_NAME)
+        return (struct overlaps){.regions = regions};
+    const struct region_index *index = regions->index;
+    size_t low = index->first[chromosome], stop = index->first[chromosome + 1];
+
+    for (size_t high = stop; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (index->reach[middle] > start)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return (struct overlaps){regions, low, stop, start, end};
+}
+
+uint32_t overlaps_next(struct overlaps *search)
+{
+    while (search->next < search->stop) {
+        uint32_t number = search->regions->sorted[search->next++];
+        const struct region *region = &search->regions->items[number];
+        if (region->start >= search->end)
+            break;
+        if (region->end > search->start)
+            return number;
+    }
+    return NO_NAME;
+}

@@ -1,0 +1,43 @@
+/* A list of named regions, and the search for those that overlap an interval. */
+#ifndef INTERVALS_REGIONS_H
+#define INTERVALS_REGIONS_H
+
+#include "base/cstring.h"
+#include "names/names.h"
+
+struct region {
+    uint32_t chromosome;
+    int64_t start, end;
+};
+
+struct regions {
+    struct names *names; /* one for each region */
+    struct names *chromosomes;
+    struct region *items;
+    size_t count;
+
+    uint32_t *sorted; /* the regions' numbers by chromosome name (bytewise), start and end */
+    struct region_index *index;
+};
+
+/* From BED, or from a list or table whose first column holds region names. Regions are named
+ * chr:start-end and numbered in the order of the input; a repeated one counts once. */
+struct regions *regions_read(struct strings paths);
+/* With the names, spellings and numbers given. Fails on a name that is no region. */
+struct regions *regions_from_names(const struct names *names);
+void regions_free(struct regions *regions);
+
+/* The regions that share a base with [start, end), by rising start:
+ *     struct overlaps search = regions_overlapping(regions, chromosome, start, end);
+ *     for (uint32_t region; (region = overlaps_next(&search)) != NO_NAME;)
+ * `chromosome` is a number in regions->chromosomes; NO_NAME finds nothing. */
+struct overlaps {
+    const struct regions *regions;
+    size_t next, stop;
+    int64_t start, end;
+};
+struct overlaps regions_overlapping(const struct regions *regions, uint32_t chromosome,
+                                    int64_t start, int64_t end);
+uint32_t overlaps_next(struct overlaps *search);
+
+#endif

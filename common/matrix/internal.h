@@ -1,0 +1,91 @@
+/* Shared by the parts of the matrix reader. */
+#ifndef MATRIX_INTERNAL_H
+#define MATRIX_INTERNAL_H
+
+#include "matrix/matrix.h"
+#include "text/lines.h"
+#include "text/preamble.h"
+
+/* The columns of the text file, or the shard of it, now being read. */
+struct layout {
+    struct names *columns;
+    uint32_t *to_output; /* where each column goes, or NO_NAME; NULL if all stay in place */
+    char separator;
+    bool is_sparse;
+    struct layout *older; /* rows in flight may still use it */
+};
+
+struct matrix_reader {
+    struct matrix_request request;
+    enum matrix_form form;
+    char *row_kind;
+    struct names *columns;     /* as delivered */
+    struct names *all_columns; /* as in the first header */
+    struct names *rows;
+    size_t n_read, n_renamed, ranking_top;
+
+    const char **paths;
+    size_t n_paths, next_path;
+    struct lines *lines; /* NULL when the rows are in memory */
+    struct layout *layout;
+    bool expects_sparse; /* a "##matrix=" line among the rows awaits its header */
+    struct sparse stored;
+    struct topic_model *model;
+
+    struct row_content *current; /* of matrix_next */
+};
+
+/* A row between being fetched, which is serial, and being decoded, which any thread may do. */
+struct raw_row {
+    struct matrix_row row;
+    const struct layout *layout; /* NULL for a row in memory */
+    char *text;                  /* the fields after the name; "" if there are none */
+    size_t length;
+};
+
+/* Buffers for one decoded row. */
+struct row_content {
+    const struct matrix_reader *in;
+    struct raw_row raw;
+    bool has_dense, has_sparse;
+    struct sparse_row sparse;
+    float *dense, *values, *unordered;
+    uint32_t *columns;
+    uint64_t *keys;
+};
+
+/* matrix.c: the text of the row lasts until the next fetch. */
+bool matrix_fetch(struct matrix_reader *in, struct raw_row *raw);
+
+/* row.c */
+struct row_content *row_content_new(const struct matrix_reader *in);
+void row_content_free(struct row_content *content);
+const struct matrix_row *row_decode(struct row_content *content, struct raw_row raw);
+
+/* text_header.c: read the top of in->lines, or a header met among the rows. */
+void text_read_header(struct matrix_reader *in, struct preamble *preamble);
+void text_read_marked_line(struct matrix_reader *in, char *line);
+void text_map_columns(const struct matrix_reader *in, struct layout *layout);
+
+/* text_values.c: all values of a dense line; the entries of a sparse one, in the order given. */
+void text_parse_dense(const struct raw_row *raw, float *values);
+size_t text_parse_sparse(const struct raw_row *raw, uint32_t *columns, float *values);
+
+/* Add a row's name, made unique by -1, -2 ... if it is a repeat. */
+const char *matrix_add_row_name(struct matrix_reader *in, const char *name);
+
+/* folder.c: fill in->stored, in->rows and in->all_columns; false if `path` is no folder. */
+bool folder_read(struct matrix_reader *in, const char *path);
+
+/* market.c: a MatrixMarket file. */
+struct market {
+    struct lines *lines;
+    size_t n_rows, n_columns, n_entries;
+    bool is_pattern;
+};
+struct market market_open(const char *path);
+/* Reads and closes. `row_numbers` renumbers the features, NO_NAME leaving one out. */
+struct sparse market_read(struct market *market, bool cells_are_rows, const uint32_t *row_numbers,
+                          size_t n_kept);
+
+#endif

@@ -1,0 +1,81 @@
+/* The matrix reader: features in rows, cells in columns, from dense or sparse text, a 10x folder
+ * or a topic model; see grnutils(5). Text streams a row at a time, and a topic model's rows are
+ * computed when asked for. All values are finite. Several files are read as rows of one matrix. */
+#ifndef MATRIX_MATRIX_H
+#define MATRIX_MATRIX_H
+
+#include "base/cstring.h"
+#include "base/message.h"
+#include "matrix/sparse.h"
+#include "matrix/topic_model.h"
+#include "names/names.h"
+#include "text/writer.h"
+
+enum matrix_form { MATRIX_DENSE, MATRIX_SPARSE, MATRIX_RANKING, MATRIX_FOLDER, MATRIX_TOPICS };
+
+/* Which rows of a 10x folder to take. ANY_ROWS takes genes if there are any, else peaks.
+ * PEAK_ROWS also respells the region names of a text matrix as chr:start-end. */
+enum matrix_rows { ANY_ROWS = -1, GENE_ROWS, PEAK_ROWS };
+#define MATRIX_TYPE_OPTION(rows)                                                               \
+    {                                                                                          \
+        "type", NULL, "rows to take from a 10x folder that has both", .choice = (rows),        \
+                                                                      .choices = "genes|peaks" \
+    }
+
+struct matrix_request {
+    int rows;               /* enum matrix_rows */
+    bool uses_ids;          /* name a folder's genes by id, not by symbol */
+    bool keeps_orientation; /* do not turn a dense matrix that has barcodes for row names */
+};
+
+struct matrix_reader;
+struct row_content;
+
+/* A row lasts until the next is asked for, or until the callback that got it returns. */
+struct matrix_row {
+    const char *name; /* lasts as long as the reader */
+    size_t index;     /* from 0, counting rows that were passed over */
+    struct place place;
+    struct row_content *content;
+};
+
+/* The paths must outlive the reader. */
+struct matrix_reader *matrix_open(struct strings paths, int rows);
+struct matrix_reader *matrix_open_as(struct strings paths, struct matrix_request request);
+void matrix_close(struct matrix_reader *in);
+
+enum matrix_form matrix_form(const struct matrix_reader *in);
+/* What the header calls the rows: "gene", "region", "motif" ... */
+const char *matrix_row_kind(const struct matrix_reader *in);
+const struct names *matrix_columns(const struct matrix_reader *in);
+/* The rows met so far; of a folder or a topic model, all of them from the start. */
+const struct names *matrix_row_names(const struct matrix_reader *in);
+/* How many ranks each row of a ranking holds. */
+size_t matrix_ranking_top(const struct matrix_reader *in);
+/* The model behind the matrix, or NULL. Its regions are the rows, and its cells the columns. */
+const struct topic_model *matrix_topic_model(const struct matrix_reader *in);
+
+/* From now on deliver these distinct columns alone, in this order. Once, before the first row. */
+void matrix_select_columns(struct matrix_reader *in, const uint32_t *picks, size_t count);
+/* Narrow two matrices to the cells that they share (join_cells), in the order of the first. */
+void matrix_share_cells(struct matrix_reader *first, struct matrix_reader *second);
+
+/* The next row, or NULL. */
+const struct matrix_row *matrix_next(struct matrix_reader *in);
+/* A row's values in either shape, whatever its source. The dense one is aligned for vectors and
+ * followed by zeros up to a multiple of 16. */
+const float *matrix_row_dense(const struct matrix_row *row);
+struct sparse_row matrix_row_sparse(const struct matrix_row *row);
+
+/* Parse and work on the remaining rows on all threads. What `work` writes to `result`, text or
+ * raw bytes, is handed on in the order of the rows: to `collect` if there is one (the bytes may
+ * be unaligned), else to `out` if there is one. Progress is counted, one for each row. */
+struct matrix_job {
+    void (*work)(void *context, const struct matrix_row *row, size_t thread, struct writer *result);
+    void (*collect)(void *context, const char *name, size_t index, const char *bytes, size_t size);
+    struct writer *out;
+    void *context;
+};
+void matrix_map(struct matrix_reader *in, const struct matrix_job *job);
+
+#endif

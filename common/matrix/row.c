@@ -1,0 +1,119 @@
+#include "matrix/internal.h"
+
+#include "base/memory.h"
+#include "stats/sort.h"
+
+struct row_content *row_content_new(const struct matrix_reader *in)
+{
+    struct row_content *content = allocate_aligned(1, sizeof *content);
+    size_t width = in->all_columns->count;
+
+    content->in = in;
+    content->dense = allocate_aligned(width, sizeof *content->dense);
+    content->values = allocate(width, sizeof *content->values);
+    content->columns = allocate(width, sizeof *content->columns);
+    content->unordered = allocate(width, sizeof *content->unordered);
+    content->keys = allocate(2 * width, sizeof *content->keys);
+    return content;
+}
+
+void row_content_free(struct row_content *content)
+{
+    if (!content)
+        return;
+    free(content->dense);
+    free(content->values);
+    free(content->columns);
+    free(content->unordered);
+    free(content->keys);
+    free(content);
+}
+
+static void decode_dense(struct row_content *content)
+{
+    const struct layout *layout = content->raw.layout;
+
+    text_parse_dense(&content->raw, layout->to_output ? content->unordered : content->dense);
+    for (size_t i = 0; layout->to_output && i < layout->columns->count; i++)
+        if (layout->to_output[i] != NO_NAME)
+            content->dense[layout->to_output[i]] = content->unordered[i];
+    content->has_dense = true;
+}
+
+static void sort_entries(struct row_content *content, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &content->values[i], sizeof bits);
+        content->keys[i] = (uint64_t)content->columns[i] << 32 | bits;
+    }
+    sort_by_upper_half(content->keys, content->keys + count, count);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = (uint32_t)content->keys[i];
+        memcpy(&content->values[i], &bits, sizeof bits);
+        content->columns[i] = (uint32_t)(content->keys[i] >> 32);
+        if (i && content->columns[i] == content->columns[i - 1])
+            fail_at(content->raw.row.place, "row '%s' has two entries for the column '%s'",
+                    content->raw.row.name, content->in->columns->text[content->columns[i]]);
+    }
+}
+
+static void decode_sparse(struct row_content *content)
+{
+    const uint32_t *to_output = content->raw.layout->to_output;
+    size_t count = text_parse_sparse(&content->raw, content->columns, content->values), kept = 0;
+    bool is_ordered = true;
+
+    for (size_t i = 0; i < count; i++) {
+        uint32_t column = to_output ? to_output[content->columns[i]] : content->columns[i];
+        if (column == NO_NAME || content->values[i] == 0)
+            continue;
+        is_ordered &= !kept || content->columns[kept - 1] < column;
+        content->columns[kept] = column;
+        content->values[kept++] = content->values[i];
+    }
+    if (!is_ordered)
+        sort_entries(content, kept);
+    content->sparse = (struct sparse_row){kept, content->columns, content->values};
+    content->has_sparse = true;
+}
+
+const struct matrix_row *row_decode(struct row_content *content, struct raw_row raw)
+{
+    content->raw = raw;
+    content->raw.row.content = content;
+    content->has_dense = content->has_sparse = false;
+    if (raw.layout && raw.layout->is_sparse) {
+        decode_sparse(content);
+    } else if (raw.layout) {
+        decode_dense(content);
+    } else if (!content->in->model) {
+        content->sparse = sparse_get_row(&content->in->stored, raw.row.index);
+        content->has_sparse = true;
+    }
+    return &content->raw.row;
+}
+
+const float *matrix_row_dense(const struct matrix_row *row)
+{
+    struct row_content *content = row->content;
+    size_t width = content->in->columns->count;
+
+    if (!content->has_dense && content->has_sparse)
+        sparse_row_expand(content->sparse, width, content->dense);
+    else if (!content->has_dense)
+        topic_model_impute(content->in->model, row->index, 0, width, content->dense);
+    content->has_dense = true;
+    return content->dense;
+}
+
+struct sparse_row matrix_row_sparse(const struct matrix_row *row)
+{
+    struct row_content *content = row->content;
+
+    if (!content->has_sparse)
+        content->sparse = sparse_row_compress(matrix_row_dense(row), content->in->columns->count,
+                                              content->columns, content->values);
+    content->has_sparse = true;
+    return content->sparse;
+}

@@ -1,0 +1,112 @@
+#include "matrix/internal.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "text/fields.h"
+#include "text/number.h"
+#include "text/powers_of_ten.h"
+
+/* Counts and plain decimals are read here, and all else by number_scan, to the same bits. */
+static inline const char *scan_value(const char *text, float *value)
+{
+    const char *at = text;
+    uint64_t digits = 0;
+    double general;
+
+    for (; is_digit(*at); at++)
+        digits = digits * 10 + (uint64_t)(*at - '0');
+    const char *point = at;
+    if (*at == '.')
+        for (at++; is_digit(*at); at++)
+            digits = digits * 10 + (uint64_t)(*at - '0');
+    if (point > text && at - text <= 15 && (*at | 0x20) != 'e') {
+        double whole = (double)(int64_t)digits;
+        *value = (float)(at == point ? whole : scale_by_ten(whole, (int)(point + 1 - at)));
+        return at;
+    }
+    at = number_scan(text, &general);
+    if (!at || !(fabs(general) <= FLT_MAX * (1 + 0x1p-25)))
+        return NULL;
+    *value = (float)general;
+    return at;
+}
+
+static bool parse_clean_dense(const char *at, char separator, float *values, size_t count)
+{
+    for (size_t column = 0; column + 1 < count; column++) {
+        if (is_digit(at[0]) && at[1] == separator) {
+            values[column] = (float)(at[0] - '0');
+            at += 2;
+        } else if (!(at = scan_value(at, &values[column])) || *at++ != separator) {
+            return false;
+        }
+    }
+    at = scan_value(at, &values[count - 1]);
+    return at && !*at;
+}
+
+static float parse_field(const struct raw_row *raw, const char *field, size_t column)
+{
+    double value;
+    const char *fault = NULL;
+
+    if (!*field)
+        fault = "is empty; write 0 for a zero";
+    else if (!fields_number(field, raw->layout->separator, &value))
+        fault = "is not a number; drop columns of text and thousands separators";
+    else if (isnan(value))
+        fault = "is a missing value; fill it in or drop the row";
+    else if (!(fabs(value) <= FLT_MAX * (1 + 0x1p-25)))
+        fault = "is not finite; fill it in or drop the row";
+    if (fault)
+        fail_at(raw->row.place, "row '%s', column '%s': '%.80s' %s", raw->row.name,
+                raw->layout->columns->text[column], field, fault);
+    return (float)value;
+}
+
+void text_parse_dense(const struct raw_row *raw, float *values)
+{
+    size_t count = raw->layout->columns->count;
+    struct fields fields = {0};
+
+    if (raw->layout->separator &&
+        parse_clean_dense(raw->text, raw->layout->separator, values, count))
+        return;
+    if (raw->length)
+        fields_split(&fields, raw->text, raw->layout->separator, raw->row.place);
+    fields_trim(&fields, count);
+    if (fields.count != count)
+        fail_at(raw->row.place, "row '%s' has %zu values where %zu are expected%s", raw->row.name,
+                fields.count, count, fields.count < count ? "; the line may be cut short" : "");
+    for (size_t column = 0; column < count; column++)
+        values[column] = parse_field(raw, fields.text[column], column);
+    free(fields.text);
+}
+
+size_t text_parse_sparse(const struct raw_row *raw, uint32_t *columns, float *values)
+{
+    size_t width = raw->layout->columns->count, count = 0;
+
+    for (const char *entry = raw->text; *entry;) {
+        uint64_t column;
+        if (*entry == '\t' || *entry == ' ') {
+            entry++;
+            continue;
+        }
+        if (count == width)
+            fail_at(raw->row.place, "row '%s' has more entries than there are columns",
+                    raw->row.name);
+        const char *at = number_scan_digits(entry, &column);
+        at = at && *at == ':' ? scan_value(at + 1, &values[count]) : NULL;
+        if (!at || (*at && *at != '\t' && *at != ' ') || column - 1 >= width)
+            fail_at(raw->row.place,
+                    "row '%s': '%.*s' is not column:value, with a column from 1 to %zu and a "
+                    "finite number",
+                    raw->row.name, (int)MIN(strcspn(entry, "\t"), 80), entry, width);
+        columns[count++] = (uint32_t)(column - 1);
+        entry = at + (*at != '\0');
+    }
+    return count;
+}

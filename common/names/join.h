@@ -1,0 +1,29 @@
+/* Matching the names of two files. Exact names always win. A join that loses names says how many;
+ * one that fails shows a name from each side and the cause that it suspects.
+ *
+ * Both calls return, for each name of `from`, its number in `to` or NO_NAME; the caller frees. */
+#ifndef NAMES_JOIN_H
+#define NAMES_JOIN_H
+
+#include "names/names.h"
+
+#define JOIN_LEAST_CELL_SHARE 0.5
+
+/* Genes, regions, motifs ...; `what` is that plural. Ensembl ids match across versions and region
+ * names across spellings. It fails if nothing matches, or if far more would with case ignored.
+ * An empty side matches nothing and is no error. */
+uint32_t *join_features(const struct names *from, const struct names *to, const char *what);
+/* The same, naming the cause if `from` matches `columns` instead of the rows: a transposed matrix.
+ */
+uint32_t *join_rows(const struct names *from, const struct names *rows, const struct names *columns,
+                    const char *what);
+
+/* Cells. If no name matches exactly and each side has one constant decoration round its barcodes,
+ * they match by barcode. It fails if too few of the shorter list match. */
+uint32_t *join_cells(const struct names *from, const struct names *to);
+void join_set_least_cell_share(double share);
+
+/* The first run of 12 or more of ACGT in a name, or NULL. */
+const char *barcode_in(const char *name, size_t *length);
+
+#endif

@@ -1,0 +1,145 @@
+#include "names/labels.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "names/join.h"
+#include "text/lines.h"
+#include "text/table.h"
+
+/* The file as it stands, before any join. */
+struct listed {
+    struct names *cells, *names;
+    struct assignment {
+        uint32_t label;
+        uint64_t line;
+    } * assignments;
+};
+
+static bool starts_with_cell(const void *context, char *const *fields, size_t count)
+{
+    size_t length;
+
+    (void)count;
+    return barcode_in(fields[0], &length) || (context && names_find(context, fields[0]) != NO_NAME);
+}
+
+static size_t choose_column(struct table *table, const char *asked)
+{
+    struct writer offer = {0};
+
+    if (!asked && (table_width(table) == 2 || !table_has_header(table)))
+        return 1;
+    size_t column = table_find(table, asked ? asked : "label");
+    if (column != TABLE_ABSENT)
+        return column;
+    for (size_t i = 1; i < table_width(table); i++)
+        writer_format(&offer, "%s%s", i > 1 ? ", " : "", table_column_name(table, i));
+    fail("%s: %s%s; choose one of these with --label-column: %.*s", table_place(table).path,
+         asked ? "no column is called " : "several columns could hold the labels",
+         asked ? asked : "", (int)offer.size, offer.bytes);
+}
+
+static struct listed read_listed(const char *path, const char *column_name,
+                                 const struct names *cells)
+{
+    const struct table_kind kind = {.name = "labels",
+                                    .n_keys = 1,
+                                    .columns = "cell label",
+                                    .is_row = starts_with_cell,
+                                    .context = cells};
+    struct table *table = table_open(ONE_STRING(path), &kind);
+    const char *source = lines_display_name(path);
+    struct listed listed = {names_new(source), names_new(source), NULL};
+    size_t capacity = 0;
+
+    if (table_width(table) < 2)
+        fail("%s: one column only; cell names are needed beside the labels", source);
+    size_t column = choose_column(table, column_name);
+    while (table_next(table)) {
+        const char *text = table_text(table, column);
+        if (!*text || same_text(text, "NA"))
+            continue;
+        struct assignment given = {names_add(listed.names, text), table_place(table).line};
+        size_t n_before = listed.cells->count;
+        uint32_t cell = names_add(listed.cells, table_text(table, 0));
+        listed.assignments = reserve(listed.assignments, &capacity, n_before + 1, sizeof given);
+        if (cell == n_before)
+            listed.assignments[cell] = given;
+        if (listed.assignments[cell].label != given.label)
+            fail_at(table_place(table),
+                    "cell '%s' is '%s' here, but '%s' on line %" PRIu64 "; keep one label a cell",
+                    listed.cells->text[cell], text,
+                    listed.names->text[listed.assignments[cell].label],
+                    listed.assignments[cell].line);
+    }
+    if (!listed.cells->count)
+        fail("%s: no cell has a label", source);
+    table_close(table);
+    return listed;
+}
+
+static void warn_of_slips(const struct labels *labels)
+{
+    const struct names *names = labels->names;
+    size_t n_lone = 0, lone = 0;
+
+    for (size_t i = 0; i < names->count; i++) {
+        if (labels->sizes[i] == 1 && !n_lone++)
+            lone = i;
+        /* Pairs are few for any real list of labels, and are not compared in a longer one. */
+        for (size_t j = 0; j < i && names->count <= 1000; j++)
+            if (strcasecmp(names->text[i], names->text[j]) == 0)
+                warning("%s: the labels '%s' and '%s' differ only in case, and are kept apart",
+                        names->source, names->text[j], names->text[i]);
+    }
+    if (n_lone)
+        warning("%s: %zu of %zu labels have one cell only, such as '%s'", names->source, n_lone,
+                names->count, names->text[lone]);
+}
+
+struct labels *labels_read(const char *path, const char *column, const struct names *cells)
+{
+    struct listed listed = read_listed(path, column, cells);
+    struct labels *labels = allocate(1, sizeof *labels);
+
+    cells = cells ? cells : listed.cells;
+    uint32_t *match = join_cells(listed.cells, cells);
+    labels->cells = names_pick(cells, NULL, cells->count);
+    labels->names = names_new(listed.names->source);
+    labels->of_cell = allocate(cells->count, sizeof *labels->of_cell);
+    memset(labels->of_cell, 0xff, cells->count * sizeof *labels->of_cell);
+    for (size_t i = 0; i < listed.cells->count; i++)
+        if (match[i] != NO_NAME)
+            labels->of_cell[match[i]] =
+                names_add(labels->names, listed.names->text[listed.assignments[i].label]);
+
+    uint32_t *renumbered = names_sort(labels->names);
+    labels->sizes = allocate(labels->names->count, sizeof *labels->sizes);
+    for (size_t cell = 0; cell < cells->count; cell++) {
+        if (labels->of_cell[cell] != NO_NAME) {
+            labels->of_cell[cell] = renumbered[labels->of_cell[cell]];
+            labels->sizes[labels->of_cell[cell]]++;
+            labels->n_labelled++;
+        }
+    }
+    warn_of_slips(labels);
+    free(renumbered);
+    free(match);
+    free(listed.assignments);
+    names_free(listed.cells);
+    names_free(listed.names);
+    return labels;
+}
+
+void labels_free(struct labels *labels)
+{
+    if (!labels)
+        return;
+    names_free(labels->cells);
+    names_free(labels->names);
+    free(labels->of_cell);
+    free(labels->sizes);
+    free(labels);
+}

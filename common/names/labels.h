@@ -1,0 +1,30 @@
+/* A label for each cell, from a table of "cell label" or from Seurat's or Scanpy's metadata. */
+#ifndef NAMES_LABELS_H
+#define NAMES_LABELS_H
+
+#include "names/names.h"
+
+/* Rows for a tool's option table. */
+#define LABELS_OPTION(path, is_required)                                                       \
+    {                                                                                          \
+        "labels", "FILE", "table of cell and label", .text = (path), .required = (is_required) \
+    }
+#define LABEL_COLUMN_OPTION(column)                                                               \
+    {                                                                                             \
+        "label-column", "NAME", "the column of labels, in a table with several", .text = (column) \
+    }
+
+struct labels {
+    struct names *cells;
+    struct names *names; /* the labels that some cell has, in bytewise order */
+    uint32_t *of_cell;   /* NO_NAME for a cell without one */
+    size_t *sizes;       /* cells of each label */
+    size_t n_labelled;
+};
+
+/* Labels for `cells`, in their order, matched by join_cells; or, if `cells` is NULL, for the
+ * file's own cells. `column` may be NULL if the table has one candidate, or one called "label". */
+struct labels *labels_read(const char *path, const char *column, const struct names *cells);
+void labels_free(struct labels *labels);
+
+#endif

@@ -1,0 +1,13 @@
+/* A list of names, one a line, such as TFs or cells: the first column of any table. */
+#ifndef NAMES_LIST_H
+#define NAMES_LIST_H
+
+#include "names/names.h"
+
+/* Repeats count once. Region names with thousands commas stay whole. */
+struct names *list_read(const char *path);
+/* The same for a file that is open and has only been peeked at; it is closed. */
+struct lines;
+struct names *list_adopt(struct lines *lines);
+
+#endif

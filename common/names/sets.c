@@ -1,0 +1,245 @@
+#include "names/sets.h"
+
+#include <strings.h>
+
+#include "base/memory.h"
+#include "intervals/bed.h"
+#include "intervals/region_name.h"
+#include "text/fields.h"
+#include "text/kinds.h"
+#include "text/lines.h"
+#include "text/number.h"
+#include "text/preamble.h"
+
+struct entry {
+    uint32_t set, member;
+    double weight;
+};
+
+struct collection {
+    struct sets *sets;
+    struct entry *entries;
+    size_t count, capacity;
+};
+
+static void add_entry(struct collection *all, const char *set, const char *member, double weight)
+{
+    const struct entry *last = all->count ? &all->entries[all->count - 1] : NULL;
+    struct entry entry = {last && same_text(all->sets->names->text[last->set], set)
+                              ? last->set
+                              : names_add(all->sets->names, set),
+                          names_add(all->sets->members, member), weight};
+
+    all->entries = reserve(all->entries, &all->capacity, all->count + 1, sizeof entry);
+    all->entries[all->count++] = entry;
+}
+
+static void read_table(struct collection *all, struct lines *lines, struct sets_request request)
+{
+    bool is_eregulons = request.member != MEMBER_UNSET;
+    struct table *table = table_adopt(lines, is_eregulons ? &eregulons_kind : &sets_kind);
+    size_t member = !is_eregulons                   ? 1
+                    : request.member == MEMBER_GENE ? EREGULON_GENE
+                                                    : EREGULON_REGION;
+    size_t weight = TABLE_ABSENT;
+
+    if (request.has_weights) {
+        weight = table_find(table, "importance");
+        if (weight == TABLE_ABSENT || table_find(table, "weight") != TABLE_ABSENT)
+            weight = table_require(table, "weight", "weighted sets need it");
+    }
+    while (table_next(table))
+        add_entry(all, table_text(table, 0), table_text(table, member),
+                  request.has_weights ? table_finite(table, weight) : 1);
+    table_close(table);
+}
+
+static void read_gmt(struct collection *all, struct lines *lines)
+{
+    struct names *seen = names_new("");
+    struct fields fields = {0};
+
+    for (char *line; (line = lines_next(lines, NULL));) {
+        if (*line == '#' || fields_are_empty(line))
+            continue;
+        if (!strchr(line, '\t'))
+            fail_at(lines_place(lines),
+                    "no tabs; GMT has name, description and members between tabs");
+        fields_split(&fields, line, '\t', lines_place(lines));
+        fields_trim(&fields, 2);
+        char *name = fields.text[0];
+        if (ends_with(name, "),")) /* pySCENIC leaves a comma after "TF(+)" */
+            name[strlen(name) - 1] = '\0';
+        if (!*name || !names_add_new(seen, name))
+            fail_at(lines_place(lines),
+                    "the set name '%s' is empty or appears twice; GMT has a "
+                    "line a set, and a table of set and member needs a header",
+                    name);
+        if (fields.count == 2)
+            warning("%s: the set '%s' is empty and is skipped", lines_place(lines).path, name);
+        for (size_t i = 2; i < fields.count; i++)
+            if (*fields.text[i])
+                add_entry(all, name, fields.text[i], 1);
+    }
+    free(fields.text);
+    names_free(seen);
+    lines_close(lines);
+}
+
+static char *name_after_file(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    char *name = copy_text(slash ? slash + 1 : path);
+
+    if (ends_with(name, ".gz"))
+        name[strlen(name) - 3] = '\0';
+    char *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+static void read_bed(struct collection *all, struct lines *lines)
+{
+    struct table *table = table_adopt(lines, &bed_kind);
+    struct sets own = {.names = names_new(""), .members = names_new("")};
+    struct collection rows = {.sets = &own};
+    char *file_name = name_after_file(table_place(table).path);
+
+    while (table_next(table)) {
+        struct interval interval = bed_interval(table);
+        char *region = region_name_format(table_text(table, 0), interval.start, interval.end);
+        const char *group = table_width(table) > 3 ? table_text(table, 3) : "";
+        bool is_name = *group && !same_text(group, ".") && !number_is_numeral(group);
+        add_entry(&rows, is_name ? group : file_name, region, 1);
+        free(region);
+    }
+    /* Names of peaks are as many as the peaks; names of groups are shared. */
+    bool has_groups = 2 * own.names->count <= rows.count;
+    if (has_groups && own.names->count > 1)
+        note("%s: column 4 groups the regions into %zu sets", table_place(table).path,
+             own.names->count);
+    for (size_t i = 0; i < rows.count; i++)
+        add_entry(all, has_groups ? own.names->text[rows.entries[i].set] : file_name,
+                  own.members->text[rows.entries[i].member], 1);
+    free(file_name);
+    free(rows.entries);
+    names_free(own.names);
+    names_free(own.members);
+    table_close(table);
+}
+
+enum form { FORM_TABLE, FORM_GMT, FORM_BED };
+
+static enum form form_of_line(char *line, struct place place, bool is_under_header)
+{
+    struct fields fields = {0};
+    char separator = fields_detect_separator(line);
+    enum form form = FORM_TABLE;
+    double value;
+
+    fields_split(&fields, line, separator, place);
+    fields_trim(&fields, 1);
+    if (bed_kind.is_row(NULL, fields.text, fields.count) && !is_under_header)
+        form = FORM_BED;
+    else if (fields.count >= 3 && separator == '\t' && !number_parse(fields.text[2], &value) &&
+             !is_under_header)
+        form = FORM_GMT;
+    free(fields.text);
+    return form;
+}
+
+/* Told by the second row where there is one, since the first may be an unmarked header. */
+static enum form form_of_file(struct lines *lines)
+{
+    struct place place = lines_place(lines);
+    enum form form = FORM_TABLE;
+    bool is_under_header = false;
+    char *line;
+
+    if (ends_with(place.path, ".gmt") || ends_with(place.path, ".gmt.gz"))
+        return FORM_GMT;
+    for (size_t ahead = 0, n_rows = 0; n_rows < 2 && (line = lines_peek(lines, ahead)); ahead++) {
+        place.line = ahead + 1;
+        if (*line == '#') {
+            is_under_header |= strchr(line, '\t') && strncasecmp(line, "#chr", 4) != 0;
+        } else if (!preamble_is_filler(line)) {
+            form = form_of_line(line, place, is_under_header);
+            n_rows++;
+        }
+        free(line);
+    }
+    return form;
+}
+
+static void group_entries(const struct collection *all)
+{
+    struct sets *sets = all->sets;
+    size_t n_sets = sets->names->count, kept = 0;
+    size_t *ends = allocate(n_sets + 1, sizeof *ends);
+    size_t *latest = allocate(sets->members->count, sizeof *latest); /* entry + 1 */
+
+    sets->first = allocate(n_sets + 1, sizeof *sets->first);
+    sets->member = allocate(all->count, sizeof *sets->member);
+    sets->weight = allocate(all->count, sizeof *sets->weight);
+    for (size_t i = 0; i < all->count; i++)
+        ends[all->entries[i].set + 1]++;
+    for (size_t set = 0; set < n_sets; set++)
+        ends[set + 1] += ends[set];
+    for (size_t i = 0; i < all->count; i++) {
+        size_t at = ends[all->entries[i].set]++;
+        sets->member[at] = all->entries[i].member;
+        sets->weight[at] = all->entries[i].weight;
+    }
+    for (size_t set = 0, at = 0; set < n_sets; set++) {
+        for (; at < ends[set]; at++) {
+            uint32_t member = sets->member[at];
+            if (latest[member] <= sets->first[set]) {
+                sets->member[kept] = member;
+                sets->weight[kept] = sets->weight[at];
+                latest[member] = ++kept;
+            } else if (sets->weight[at] > sets->weight[latest[member] - 1]) {
+                sets->weight[latest[member] - 1] = sets->weight[at];
+            }
+        }
+        sets->first[set + 1] = kept;
+    }
+    free(ends);
+    free(latest);
+}
+
+struct sets *sets_read(struct strings paths, struct sets_request request)
+{
+    struct collection all = {.sets = allocate(1, sizeof *all.sets)};
+
+    all.sets->names = names_new(lines_display_name(paths.items[0]));
+    all.sets->members = names_new(lines_display_name(paths.items[0]));
+    for (size_t i = 0; i < paths.count; i++) {
+        struct lines *lines = lines_open(paths.items[i]);
+        enum form form = request.member == MEMBER_UNSET ? form_of_file(lines) : FORM_TABLE;
+        if (form != FORM_TABLE && request.has_weights)
+            fail("%s: GMT and BED hold no weights; give a table of set, member and weight",
+                 lines_place(lines).path);
+        if (form == FORM_GMT)
+            read_gmt(&all, lines);
+        else if (form == FORM_BED)
+            read_bed(&all, lines);
+        else
+            read_table(&all, lines, request);
+    }
+    group_entries(&all);
+    free(all.entries);
+    return all.sets;
+}
+
+void sets_free(struct sets *sets)
+{
+    if (!sets)
+        return;
+    names_free(sets->names);
+    names_free(sets->members);
+    free(sets->first);
+    free(sets->member);
+    free(sets->weight);
+    free(sets);
+}

@@ -1,0 +1,42 @@
+/* Named sets of genes, regions or cells, from a table of "set member [weight]", GMT, or BED.
+ *
+ * A BED file is one set, named after the file, unless its fourth column groups the regions.
+ * Sets and members keep the order in which they first appear; a repeated member counts once. */
+#ifndef NAMES_SETS_H
+#define NAMES_SETS_H
+
+#include "base/cstring.h"
+#include "names/names.h"
+
+/* Which column of an eRegulon table holds the members; such a table is refused without one. */
+enum sets_member { MEMBER_UNSET = -1, MEMBER_GENE, MEMBER_REGION };
+#define SETS_MEMBER_OPTION(member)                                                     \
+    {                                                                                  \
+        "member", NULL, "read the sets from eRegulons, taking their genes or regions", \
+            .choice = (member), .choices = "gene|region"                               \
+    }
+
+struct sets_request {
+    int member;       /* enum sets_member */
+    bool has_weights; /* read the column "weight", which must be there; else all weights are 1 */
+};
+#define PLAIN_SETS ((struct sets_request){MEMBER_UNSET, false})
+
+struct sets {
+    struct names *names;   /* of the sets */
+    struct names *members; /* of all sets together */
+    size_t *first;         /* set s has the entries first[s] .. first[s + 1] */
+    uint32_t *member;      /* of each entry */
+    double *weight;        /* of each entry; the largest, if the member was repeated */
+};
+
+/* A set that several files name is their union. */
+struct sets *sets_read(struct strings paths, struct sets_request request);
+void sets_free(struct sets *sets);
+
+static inline size_t sets_size(const struct sets *sets, size_t set)
+{
+    return sets->first[set + 1] - sets->first[set];
+}
+
+#endif

@@ -1,0 +1,94 @@
+/* Native vectors for *.simd.c files.
+ *
+ * Kernels think in SIMD_LANES = 16 logical lanes, held as SIMD_PARTS native vectors of SIMD_WIDTH
+ * lanes each (gcc keeps anything wider than the hardware on the stack). The bytes of a result are
+ * the same at every width as long as lanes do not mix, or mix in an order fixed on the 16 logical
+ * lanes, as in lanes_sum(). The build forbids fused multiply-adds for the same reason. */
+#ifndef SIMD_VECTOR_H
+#define SIMD_VECTOR_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "simd/dispatch.h"
+
+#if defined(__AVX512F__)
+#define SIMD_WIDTH 16
+#elif defined(__AVX2__)
+#define SIMD_WIDTH 8
+#else
+#define SIMD_WIDTH 4
+#endif
+#define SIMD_LANES 16
+#define SIMD_PARTS (SIMD_LANES / SIMD_WIDTH)
+
+#define SIMD_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#define FOR_EACH_PART(part) \
+    UNROLLED                \
+    for (size_t part = 0; (part) < SIMD_PARTS; (part)++)
+
+typedef float floats __attribute__((vector_size(4 * SIMD_WIDTH)));
+typedef int32_t ints __attribute__((vector_size(4 * SIMD_WIDTH)));
+typedef uint32_t uints __attribute__((vector_size(4 * SIMD_WIDTH)));
+
+/* Loads and stores need no alignment. */
+SIMD_INLINE floats floats_load(const float *from)
+{
+    floats vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+SIMD_INLINE void floats_store(float *to, floats vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+SIMD_INLINE ints ints_load(const int32_t *from)
+{
+    ints vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+SIMD_INLINE void ints_store(int32_t *to, ints vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+SIMD_INLINE floats floats_splat(float value)
+{
+    return value - (floats){0};
+}
+
+/* `mask` comes from a comparison: all ones or all zeros in each lane. */
+SIMD_INLINE floats floats_select(ints mask, floats chosen, floats otherwise)
+{
+    return (floats)((mask & (ints)chosen) | (~mask & (ints)otherwise));
+}
+
+/* Per-lane loops like this one compile to a single instruction. */
+SIMD_INLINE floats floats_max(floats a, floats b)
+{
+    floats larger;
+    for (size_t lane = 0; lane < SIMD_WIDTH; lane++)
+        larger[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
+    return larger;
+}
+
+/* The sum of 16 logical lanes, folded in halves. */
+SIMD_INLINE float lanes_sum(const floats parts[SIMD_PARTS])
+{
+    float lanes[SIMD_LANES];
+
+    memcpy(lanes, parts, sizeof lanes);
+    UNROLLED
+    for (size_t half = SIMD_LANES / 2; half; half /= 2) {
+        for (size_t lane = 0; lane < half; lane++)
+            lanes[lane] += lanes[lane + half];
+    }
+    return lanes[0];
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Sorting with a defined order of ties, the same with every libc. */
+#ifndef STATS_SORT_H
+#define STATS_SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+/* An integer that sorts as the number does; -0 counts as 0. */
+static inline uint32_t sort_key_of_float(float value)
+{
+    uint32_t bits;
+
+    value += 0.0F;
+    memcpy(&bits, &value, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
+
+/* Ascending. Pack a key above an index to sort records. */
+void sort_u64(uint64_t *keys, size_t count);
+/* Ascending by the upper 32 bits alone, ties staying in order; `scratch` holds `count` keys.
+ * This is the one for hot loops: linear time and no allocation. */
+void sort_by_upper_half(uint64_t *keys, uint64_t *scratch, size_t count);
+void sort_u32(uint32_t *keys, size_t count);
+/* Ascending; no NaN. */
+void sort_doubles(double *values, size_t count);
+
+enum sort_direction { ASCENDING, DESCENDING };
+/* Fill `order` with the indices of the values in sorted order: ties by index, NaN last. */
+void sort_order(const double *values, size_t count, enum sort_direction direction, uint32_t *order);
+
+#endif
