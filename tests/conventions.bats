@@ -1,0 +1,49 @@
+# What every program has in common.
+load support/helpers
+
+programs() {
+    grep -l '^int main' "$ROOT"/tools/*/*.c | sed 's|.*/||; s|\.c$||'
+}
+
+@test "every program has help with an example, and a version" {
+    for program in $(programs); do
+        "$program" --help >help
+        "$program" -h | cmp - help
+        grep -A3 '^Example:' help | grep -q -- "$program"
+        [[ $("$program" --version) == "$program (grnutils) "* ]]
+    done
+}
+
+@test "bad usage gives status 2" {
+    for program in $(programs); do
+        run -2 "$program" --no-such-option
+        run -2 "$program" --threads 0
+    done
+}
+
+@test "every program has tests, and a man page that names each of its own options" {
+    for program in $(programs); do
+        [[ -s $ROOT/tests/tools/$program.bats ]] || { echo "$program has no tests" && false; }
+        for option in $("$program" --help | sed -n '/^Options:/,/^$/s/^  --\([a-z0-9-]*\).*/\1/p'); do
+            grep -qE -- "Fl -$option( |$)" "$ROOT/man/$program.1" || { echo "$program --$option" && false; }
+        done
+    done
+}
+
+@test "programs link nothing but htslib, zlib and libc" {
+    for program in $(programs); do
+        readelf -d "$GRNUTILS_BUILD/bin/$program" >dynamic
+        run -1 grep -P 'NEEDED(?!.*\[(lib(hts|z|m|c|pthread|asan|ubsan|tsan)\.so|ld-linux))' dynamic
+    done
+}
+
+@test "no program calls a function of libm whose last bit varies" {
+    nm -u "$GRNUTILS_BUILD"/obj/{common,tools}/*/*.o >called
+    grep -q ' U memcpy$' called
+    run -1 grep -E ' U (exp2?|expm1|log(2|10|1p)?|pow|erfc?|[lt]gamma|a?(sin|cos|tan)h?|sincos|atan2|hypot|cbrt)f?$' called
+}
+
+@test "common includes nothing from tools, nor one stage from another" {
+    cd "$ROOT"
+    run -1 grep -rnE '#include "(\.\./|tools/)' common tools
+}

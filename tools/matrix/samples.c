@@ -1,0 +1,76 @@
+#include "samples.h"
+
+#include "base/memory.h"
+#include "matrix/store.h"
+#include "names/join.h"
+#include "text/table.h"
+
+static char *path_from_sheet(const char *sheet, const char *path)
+{
+    const char *slash = strrchr(sheet, '/');
+
+    if (*path == '/' || !slash || starts_with(sheet, "/dev/"))
+        return copy_text(path);
+    return format_text("%.*s/%s", (int)(slash - sheet), sheet, path);
+}
+
+/* Append the sample's cells to `by_cell`, whose columns are the joined rows. */
+static void add_sample(struct joined *joined, struct sparse *by_cell, const char *sample,
+                       const struct matrix_store *store)
+{
+    struct sparse turned = sparse_transpose(&store->entries);
+    uint32_t *rows = join_features(store->rows, joined->rows, "rows");
+
+    for (size_t row = 0; row < store->rows->count; row++)
+        if (rows[row] == NO_NAME)
+            rows[row] = names_add(joined->rows, store->rows->text[row]);
+    for (size_t entry = 0; entry < sparse_count(&turned); entry++)
+        turned.columns[entry] = rows[turned.columns[entry]];
+    for (size_t cell = 0; cell < store->columns->count; cell++) {
+        char *name = format_text("%s___%s", store->columns->text[cell], sample);
+        if (!names_add_new(joined->columns, name))
+            fail("%s: the cell '%s' appears twice; give each sample its own name",
+                 joined->columns->source, name);
+        sparse_append_row(by_cell, sparse_get_row(&turned, cell));
+        free(name);
+    }
+    free(rows);
+    sparse_free(&turned);
+}
+
+struct joined samples_join(const char *sheet, struct matrix_request request)
+{
+    static const struct table_kind kind = {
+        .name = "samples", .n_keys = 2, .columns = "sample matrix"};
+    struct table *table = table_open(ONE_STRING(sheet), &kind);
+    struct joined joined = {NULL, names_new("the samples before it"), names_new(sheet)};
+    struct sparse by_cell = {0};
+
+    while (table_next(table)) {
+        char *path = path_from_sheet(sheet, table_text(table, 1));
+        struct matrix_reader *in = matrix_open_as(ONE_STRING(path), request);
+        if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_RANKING)
+            fail("%s: topic models and rankings cannot be joined; join the counts", path);
+        if (!joined.row_kind)
+            joined.row_kind = copy_text(matrix_row_kind(in));
+        struct matrix_store *store = matrix_store_load(in);
+        add_sample(&joined, &by_cell, table_text(table, 0), store);
+        matrix_store_free(store);
+        free(path);
+    }
+    if (!joined.row_kind)
+        fail("%s: the sheet lists no sample", sheet);
+    by_cell.n_columns = joined.rows->count;
+    joined.entries = sparse_transpose(&by_cell);
+    sparse_free(&by_cell);
+    table_close(table);
+    return joined;
+}
+
+void joined_free(struct joined *joined)
+{
+    free(joined->row_kind);
+    names_free(joined->rows);
+    names_free(joined->columns);
+    sparse_free(&joined->entries);
+}
