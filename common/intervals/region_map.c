@@ -1,0 +1,109 @@
+#include "intervals/region_map.h"
+
+#include "base/memory.h"
+#include "intervals/chromosome.h"
+#include "intervals/region_name.h"
+#include "intervals/regions.h"
+#include "names/join.h"
+
+/* The first `count` names decide. A single gene, such as RP11-2.4, can pass for a region. */
+static bool are_regions(const struct names *names, size_t count)
+{
+    struct region_name region;
+
+    for (size_t i = 0; i < MIN(count, names->count); i++)
+        if (!region_name_parse(names->text[i], &region))
+            return false;
+    return names->count > 0;
+}
+
+static struct regions *database_regions(const struct names *database)
+{
+    if (!strstr(database->text[0], "__"))
+        return regions_from_names(database);
+    struct names *bare = names_new(database->source);
+    for (size_t i = 0; i < database->count; i++) {
+        const char *mark = strstr(database->text[i], "__");
+        if (!names_add_new(bare, mark ? mark + 2 : database->text[i]))
+            fail("%s: the region '%s' also appears under another prefix; keep one of the two",
+                 database->source, database->text[i]);
+    }
+    struct regions *regions = regions_from_names(bare);
+    names_free(bare);
+    return regions;
+}
+
+static bool overlap_suffices(struct region a, struct region b, double share)
+{
+    double shared = (double)(MIN(a.end, b.end) - MAX(a.start, b.start));
+
+    return shared / (double)(a.end - a.start) > share || shared / (double)(b.end - b.start) > share;
+}
+
+static void pair_by_overlap(struct region_map *map, const struct names *query_names,
+                            const struct names *database_names, double share)
+{
+    struct regions *queries = regions_from_names(query_names);
+    struct regions *database = database_regions(database_names);
+    uint32_t *chromosomes = chromosomes_join(queries->chromosomes, database->chromosomes);
+    size_t count = 0, capacity = 0;
+
+    for (size_t i = 0; i < queries->count; i++) {
+        struct region query = queries->items[i];
+        struct overlaps search =
+            regions_overlapping(database, chromosomes[query.chromosome], query.start, query.end);
+        for (uint32_t column; (column = overlaps_next(&search)) != NO_NAME;) {
+            if (overlap_suffices(query, database->items[column], share)) {
+                map->columns = reserve(map->columns, &capacity, count + 1, sizeof column);
+                map->columns[count++] = column;
+            }
+        }
+        map->first[i + 1] = count;
+        map->n_mapped += count > map->first[i];
+    }
+    if (!count)
+        fail("%s: 0 of %zu regions overlap one of %s by more than %g ('%s' against '%s'); check "
+             "that both are of one assembly",
+             query_names->source, queries->count, database_names->source, share,
+             query_names->text[0], database_names->text[0]);
+    if (map->n_mapped < queries->count)
+        note("matched %zu of %zu regions of %s and %zu of %s, by overlap", map->n_mapped,
+             queries->count, query_names->source, database->count, database_names->source);
+    free(chromosomes);
+    regions_free(queries);
+    regions_free(database);
+}
+
+static void pair_by_name(struct region_map *map, const struct names *queries,
+                         const struct names *database)
+{
+    map->columns = join_features(queries, database, "members");
+    for (size_t i = 0; i < queries->count; i++) {
+        if (map->columns[i] != NO_NAME)
+            map->columns[map->n_mapped++] = map->columns[i];
+        map->first[i + 1] = map->n_mapped;
+    }
+}
+
+struct region_map *region_map_new(const struct names *queries, const struct names *database,
+                                  double overlap)
+{
+    struct region_map *map = allocate(1, sizeof *map);
+
+    map->first = allocate(queries->count + 1, sizeof *map->first);
+    map->has_regions = are_regions(queries, 1) && are_regions(database, 1000);
+    if (map->has_regions)
+        pair_by_overlap(map, queries, database, overlap);
+    else
+        pair_by_name(map, queries, database);
+    return map;
+}
+
+void region_map_free(struct region_map *map)
+{
+    if (!map)
+        return;
+    free(map->first);
+    free(map->columns);
+    free(map);
+}
