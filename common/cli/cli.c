@@ -244,6 +244,9 @@ struct cli cli_parse(int argc, char **argv, const struct cli_program *program)
         help_print(program, shared);
         exit(cli_finish());
     }
+    const char *threads = getenv("GRNUTILS_THREADS");
+    if (threads && *threads)
+        set_option(find_option(shared, "--threads"), threads);
     struct strings given = read_words(words, program->options, shared, &cli.inputs);
     if (values.version)
         print_version(program->name);

@@ -18,8 +18,21 @@ uint32_t *join_features(const struct names *from, const struct names *to, const 
 uint32_t *join_rows(const struct names *from, const struct names *rows, const struct names *columns,
                     const char *what);
 
+/* For names that stream by: look-ups in a list under the spellings that join_features accepts.
+ * Call join_features at the end for its verdict. */
+struct name_finder {
+    const struct names *names;
+    struct names *spellings;
+    uint32_t *owner; /* of each spelling; NO_NAME if several names share it */
+};
+struct name_finder name_finder_new(const struct names *names);
+/* The number in the list, or NO_NAME. Any thread may call it. */
+uint32_t name_finder_find(const struct name_finder *finder, const char *name);
+void name_finder_free(struct name_finder *finder);
+
 /* Cells. If no name matches exactly and each side has one constant decoration round its barcodes,
- * they match by barcode. It fails if too few of the shorter list match. */
+ * they match by barcode; several decorations match by the sample that "___sample" names. It fails
+ * if too few of the shorter list match. */
 uint32_t *join_cells(const struct names *from, const struct names *to);
 void join_set_least_cell_share(double share);
 

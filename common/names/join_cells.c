@@ -1,5 +1,7 @@
 #include "names/join.h"
 
+#include <ctype.h>
+
 #include "base/cstring.h"
 #include "base/memory.h"
 
@@ -23,30 +25,91 @@ const char *barcode_in(const char *name, size_t *length)
     return NULL;
 }
 
-/* Each cell's name taken apart: the barcode, and the rest with a star in its place. */
-struct parts {
-    struct names *barcodes, *decorations;
-    bool is_whole; /* every name has a barcode */
-};
-
-static struct parts take_apart(const struct names *cells)
+/* The name with a star in place of its barcode, to be freed; NULL if it has none. */
+static char *decoration_of(const char *name)
 {
-    struct parts parts = {names_new(cells->source), names_new(cells->source), true};
+    size_t length = 0;
+    const char *start = barcode_in(name, &length);
 
-    for (size_t i = 0; i < cells->count && parts.is_whole; i++) {
-        size_t length = 0;
-        const char *name = cells->text[i], *start = barcode_in(name, &length);
-        parts.is_whole = start != NULL;
-        if (start) {
-            char *barcode = format_text("%.*s", (int)length, start);
-            char *decoration = format_text("%.*s*%s", (int)(start - name), name, start + length);
-            names_add(parts.barcodes, barcode);
-            names_add(parts.decorations, decoration);
-            free(barcode);
-            free(decoration);
+    return start ? format_text("%.*s*%s", (int)(start - name), name, start + length) : NULL;
+}
+
+/* The distinct decorations; NULL unless every name has a barcode. */
+static struct names *list_decorations(const struct names *cells)
+{
+    struct names *decorations = names_new(cells->source);
+
+    for (size_t i = 0; i < cells->count; i++) {
+        char *decoration = decoration_of(cells->text[i]);
+        if (!decoration) {
+            names_free(decorations);
+            return NULL;
+        }
+        names_add(decorations, decoration);
+        free(decoration);
+    }
+    return decorations;
+}
+
+/* Whether `tagged` ends in "___sample" and `other` holds that sample's name as a word. The "-1"
+ * that Cell Ranger puts after every barcode names no sample. */
+static bool names_same_sample(const char *tagged, const char *other)
+{
+    const char *mark = strstr(tagged, "___");
+    size_t length = mark ? strlen(mark + 3) : 0;
+
+    for (const char *at = other; length && (at = strstr(at, mark + 3)); at++) {
+        bool is_word =
+            (at == other || !isalnum((unsigned char)at[-1])) && !isalnum((unsigned char)at[length]);
+        if (is_word && !(is_digit(*at) && at - other >= 2 && at[-2] == '*'))
+            return true;
+    }
+    return false;
+}
+
+/* For each of our decorations, theirs for the same sample or NO_NAME. Equal barcodes of different
+ * samples are different cells, so anything but a clear pairing is refused. */
+static uint32_t *pair_decorations(const struct names *ours, const struct names *theirs)
+{
+    enum { MOST_SAMPLES = 5000 };
+    uint32_t *partner = allocate(ours->count, sizeof *partner);
+    size_t *n_claims = allocate(theirs->count, sizeof *n_claims), n_pairs = 0;
+    bool is_lone = ours->count == 1 && theirs->count == 1;
+    bool is_clear = ours->count <= MOST_SAMPLES && theirs->count <= MOST_SAMPLES;
+
+    for (size_t i = 0; is_clear && i < ours->count; i++) {
+        partner[i] = NO_NAME;
+        for (uint32_t j = 0; j < theirs->count; j++) {
+            if (!is_lone && !names_same_sample(ours->text[i], theirs->text[j]) &&
+                !names_same_sample(theirs->text[j], ours->text[i]))
+                continue;
+            is_clear &= partner[i] == NO_NAME && !n_claims[j]++;
+            partner[i] = j;
+            n_pairs++;
         }
     }
-    return parts;
+    const struct names *several = ours->count > 1 ? ours : theirs,
+                       *other = several == ours ? theirs : ours;
+    if (!is_lone && (!is_clear || !n_pairs))
+        fail("%s: the barcodes carry %zu sample tags, such as '%s' and '%s', and no cell is named "
+             "as in %s ('%s'); keep one sample, or name the cells barcode___sample in both",
+             several->source, several->count, several->text[0], several->text[1], other->source,
+             other->text[0]);
+    free(n_claims);
+    return partner;
+}
+
+static uint32_t find_redecorated(const char *name, const char *decoration,
+                                 const struct names *cells)
+{
+    size_t length = 0;
+    const char *barcode = barcode_in(name, &length), *star = strchr(decoration, '*');
+    char *renamed = format_text("%.*s%.*s%s", (int)(star - decoration), decoration, (int)length,
+                                barcode, star + 1);
+    uint32_t found = names_find(cells, renamed);
+
+    free(renamed);
+    return found;
 }
 
 static size_t match_exactly(const struct names *from, const struct names *to, uint32_t *match)
@@ -60,34 +123,25 @@ static size_t match_exactly(const struct names *from, const struct names *to, ui
     return n_matched;
 }
 
-/* Equal barcodes of different samples are different cells, so tags are never stripped. */
-static void refuse_several_tags(const struct names *decorations, const struct names *other)
-{
-    if (decorations->count > 1)
-        fail("%s: the barcodes carry %zu sample tags, such as '%s' and '%s', and no cell is named "
-             "as in %s ('%s'); keep one sample, or tag both files alike",
-             decorations->source, decorations->count, decorations->text[0], decorations->text[1],
-             other->source, other->text[0]);
-}
-
 static size_t match_by_barcode(const struct names *from, const struct names *to, uint32_t *match)
 {
-    struct parts ours = take_apart(from), theirs = take_apart(to);
+    struct names *ours = list_decorations(from), *theirs = list_decorations(to);
+    uint32_t *partners = ours && theirs ? pair_decorations(ours, theirs) : NULL;
     size_t n_matched = 0;
 
-    if (ours.is_whole && theirs.is_whole) {
-        refuse_several_tags(ours.decorations, to);
-        refuse_several_tags(theirs.decorations, from);
-        /* Under one decoration, barcodes are as distinct as the names and numbered alike. */
-        n_matched = match_exactly(ours.barcodes, theirs.barcodes, match);
+    for (size_t i = 0; partners && i < from->count; i++) {
+        char *decoration = decoration_of(from->text[i]);
+        uint32_t partner = partners[names_find(ours, decoration)];
+        if (partner != NO_NAME)
+            match[i] = find_redecorated(from->text[i], theirs->text[partner], to);
+        if (match[i] != NO_NAME && !n_matched++)
+            note("matched cells by barcode, such as '%s' of %s with '%s' of %s", from->text[i],
+                 from->source, to->text[match[i]], to->source);
+        free(decoration);
     }
-    if (n_matched)
-        note("matched cells by barcode: '%s' in %s, '%s' in %s", ours.decorations->text[0],
-             from->source, theirs.decorations->text[0], to->source);
-    names_free(ours.barcodes);
-    names_free(ours.decorations);
-    names_free(theirs.barcodes);
-    names_free(theirs.decorations);
+    names_free(ours);
+    names_free(theirs);
+    free(partners);
     return n_matched;
 }
 

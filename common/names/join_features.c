@@ -38,40 +38,75 @@ static char *upper_case(const char *name)
     return upper;
 }
 
+/* `is_left_out` may be NULL. */
+static struct name_finder respell_all(const struct names *names, const bool *is_left_out,
+                                      respelling *respell)
+{
+    struct name_finder finder = {names, names_new(names->source),
+                                 allocate(names->count, sizeof(uint32_t))};
+
+    for (uint32_t i = 0; i < names->count; i++) {
+        char *spelling = is_left_out && is_left_out[i] ? NULL : respell(names->text[i]);
+        if (spelling) {
+            size_t before = finder.spellings->count;
+            uint32_t number = names_add(finder.spellings, spelling);
+            finder.owner[number] = number == before ? i : NO_NAME;
+        }
+        free(spelling);
+    }
+    return finder;
+}
+
+static uint32_t find_respelled(const struct name_finder *finder, const char *name,
+                               respelling *respell)
+{
+    char *spelling = finder->spellings->count ? respell(name) : NULL;
+    uint32_t number = spelling ? names_find(finder->spellings, spelling) : NO_NAME;
+
+    free(spelling);
+    return number == NO_NAME ? NO_NAME : finder->owner[number];
+}
+
+struct name_finder name_finder_new(const struct names *names)
+{
+    return respell_all(names, NULL, plain_spelling);
+}
+
+uint32_t name_finder_find(const struct name_finder *finder, const char *name)
+{
+    uint32_t exact = names_find(finder->names, name);
+
+    return exact != NO_NAME ? exact : find_respelled(finder, name, plain_spelling);
+}
+
+void name_finder_free(struct name_finder *finder)
+{
+    names_free(finder->spellings);
+    free(finder->owner);
+}
+
 /* Fill the gaps of `match` by respelling both sides. Only names of `to` that are still free and
  * that respell uniquely take part. Returns the number of new matches. */
 static size_t match_respelled(const struct names *from, const struct names *to, uint32_t *match,
                               respelling *respell)
 {
-    struct names *spellings = names_new(to->source);
-    uint32_t *owner = allocate(to->count, sizeof *owner);
     bool *is_taken = allocate(to->count, sizeof *is_taken);
     size_t n_new = 0;
 
     for (size_t i = 0; i < from->count; i++)
         if (match[i] != NO_NAME)
             is_taken[match[i]] = true;
-    for (uint32_t i = 0; i < to->count; i++) {
-        char *spelling = is_taken[i] ? NULL : respell(to->text[i]);
-        if (spelling) {
-            size_t before = spellings->count;
-            uint32_t number = names_add(spellings, spelling);
-            owner[number] = number == before ? i : NO_NAME;
-        }
-        free(spelling);
-    }
-    for (size_t i = 0; spellings->count && i < from->count; i++) {
-        char *spelling = match[i] == NO_NAME ? respell(from->text[i]) : NULL;
-        uint32_t number = spelling ? names_find(spellings, spelling) : NO_NAME;
-        if (number != NO_NAME && owner[number] != NO_NAME) {
-            match[i] = owner[number];
-            owner[number] = NO_NAME;
+    struct name_finder finder = respell_all(to, is_taken, respell);
+    for (size_t i = 0; i < from->count; i++) {
+        uint32_t found =
+            match[i] == NO_NAME ? find_respelled(&finder, from->text[i], respell) : NO_NAME;
+        if (found != NO_NAME && !is_taken[found]) {
+            match[i] = found;
+            is_taken[found] = true;
             n_new++;
         }
-        free(spelling);
     }
-    names_free(spellings);
-    free(owner);
+    name_finder_free(&finder);
     free(is_taken);
     return n_new;
 }

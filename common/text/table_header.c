@@ -171,7 +171,7 @@ static bool is_unmarked_header(const struct table *table, const struct fields *f
     for (size_t key = 0; key < n_keys; key++)
         n_words +=
             is_column_word(first->text[key]) || is_one_of(first->text[key], table->kind.columns);
-    if (n_words == n_keys)
+    if (n_keys && n_words == n_keys)
         return true;
     /* A missing statistic is no column name. */
     for (size_t i = n_keys; i < first->count; i++) {
