@@ -1,0 +1,235 @@
+/* mat-select - keep, filter or rename the rows and columns of a matrix. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "cli/cli.h"
+#include "intervals/region_name.h"
+#include "names/list.h"
+#include "output.h"
+#include "renaming.h"
+
+struct selection {
+    struct names *listed; /* rows to keep or to drop; or NULL */
+    struct name_finder finder;
+    bool drops_listed;
+    int64_t min_cells;
+    double min_total;
+    bool filters_genes;
+    struct renaming *renaming;
+    bool is_by_orthology;
+
+    enum output_form form;
+    const struct names *columns;
+    struct shard shard;
+    struct writer *out;
+    struct names *written;
+    size_t n_passed;
+};
+
+static void select_columns(struct matrix_reader *in, const char *path, bool drops)
+{
+    const struct names *columns = matrix_columns(in);
+    struct names *listed = list_read(path);
+    struct region_name region;
+    bool are_cells =
+        !region_name_parse(columns->text[0], &region) && !same_text(matrix_row_kind(in), "motif");
+    uint32_t *match =
+        are_cells ? join_cells(listed, columns) : join_features(listed, columns, "columns");
+    uint32_t *picks = allocate(columns->count, sizeof *picks);
+    bool *is_listed = allocate(columns->count, sizeof *is_listed);
+    size_t count = 0;
+
+    if (matrix_form(in) == MATRIX_RANKING)
+        fail("%s: a ranking with fewer columns is no ranking; select from the scores",
+             columns->source);
+    for (size_t i = 0; i < listed->count; i++)
+        if (match[i] != NO_NAME)
+            is_listed[match[i]] = true;
+    for (uint32_t column = 0; column < columns->count; column++)
+        if (is_listed[column] != drops)
+            picks[count++] = column;
+    if (!count)
+        fail("%s: no column of %s is left", listed->source, columns->source);
+    matrix_select_columns(in, picks, count);
+    free(is_listed);
+    free(picks);
+    free(match);
+    names_free(listed);
+}
+
+static bool has_enough_signal(const struct selection *selection, const struct matrix_row *row)
+{
+    if (!selection->min_cells && isnan(selection->min_total) && !selection->filters_genes)
+        return true;
+    struct sparse_row entries = matrix_row_sparse(row);
+    double total = 0, n_cells = (double)selection->columns->count;
+    int64_t n_positive = 0;
+
+    for (size_t i = 0; i < entries.count; i++) {
+        total += entries.values[i];
+        n_positive += entries.values[i] > 0;
+    }
+    /* SCENIC's filter: above 0 in more than 1% of the cells, and worth 3 counts in each of 1%. */
+    if (selection->filters_genes &&
+        !(100 * (double)n_positive > n_cells && 100 * total > 3 * n_cells))
+        return false;
+    return n_positive >= selection->min_cells && !(total < selection->min_total);
+}
+
+/* The name under which the row is written, or NULL if it is left out for its name. */
+static const char *name_for(const struct selection *selection, const char *name)
+{
+    const uint32_t *partners = NULL;
+
+    if (selection->listed &&
+        (name_finder_find(&selection->finder, name) != NO_NAME) == selection->drops_listed)
+        return NULL;
+    if (!selection->renaming)
+        return name;
+    if (renaming_find(selection->renaming, name, selection->is_by_orthology, &partners))
+        return selection->renaming->new->text[partners[0]];
+    return selection->is_by_orthology ? NULL : name;
+}
+
+static void select_row(void *context, const struct matrix_row *row, size_t thread,
+                       struct writer *result)
+{
+    const struct selection *selection = context;
+    const char *name = name_for(selection, row->name);
+
+    (void)thread;
+    if (!name || !has_enough_signal(selection, row))
+        return;
+    writer_bytes(result, "+", 1); /* tells a row that passed, even if nothing is written of it */
+    if (selection->out && shard_takes(selection->shard, row->index))
+        output_row(result, selection->form, name, row, selection->columns);
+}
+
+static void keep_row(void *context, const char *name, size_t index, const char *bytes, size_t size)
+{
+    struct selection *selection = context;
+
+    (void)index;
+    if (!size)
+        return;
+    selection->n_passed++;
+    names_add(selection->written, name_for(selection, name));
+    if (selection->out)
+        writer_bytes(selection->out, bytes + 1, size - 1);
+}
+
+/* A subset of a topic model stays a topic model. */
+static void write_model(const struct topic_model *model, const struct names *regions,
+                        struct writer *out)
+{
+    struct topic_model subset = *model;
+    uint32_t *picks = allocate(regions->count, sizeof *picks);
+
+    for (size_t i = 0; i < regions->count; i++)
+        picks[i] = names_find(model->regions, regions->text[i]);
+    subset.regions = names_pick(model->regions, NULL, model->regions->count);
+    subset.region_counts =
+        copy_items(model->region_counts, model->regions->count * model->n_topics, sizeof(float));
+    topic_model_select_regions(&subset, picks, regions->count);
+    topic_model_write(&subset, out);
+    names_free(subset.regions);
+    free(subset.region_counts);
+    free(picks);
+}
+
+static void report(const struct selection *selection, const struct matrix_reader *in)
+{
+    const struct names *rows = matrix_row_names(in);
+
+    if (selection->listed)
+        free(join_rows(selection->listed, rows, matrix_columns(in), "rows"));
+    if (selection->renaming)
+        renaming_check(selection->renaming, rows);
+    if (selection->written->count < selection->n_passed)
+        warning("%zu rows repeat a new name; the next tool will add -1, -2 to them",
+                selection->n_passed - selection->written->count);
+    if (rows->count && !selection->n_passed)
+        warning("none of the %zu rows is left", rows->count);
+    else if (selection->n_passed < rows->count)
+        note("kept %zu of %zu rows", selection->n_passed, rows->count);
+}
+
+static void select_rows(struct selection *selection, struct matrix_reader *in, int to,
+                        const char *path)
+{
+    const struct topic_model *model = to == TO_SAME ? matrix_topic_model(in) : NULL;
+    struct writer *out = writer_open(path);
+
+    if (model && (selection->renaming || selection->shard.count > 1))
+        fail_usage("a topic model is renamed or sharded only with --to");
+    selection->form = output_form_for(in, to);
+    selection->columns = matrix_columns(in);
+    selection->written = names_new("");
+    selection->out = model ? NULL : out;
+    if (!model)
+        output_header(out, selection->form, matrix_row_kind(in), selection->columns, in);
+    progress_start("rows", matrix_row_names(in)->count);
+    matrix_map(in, &(struct matrix_job){select_row, keep_row, .context = selection});
+    progress_end();
+    report(selection, in);
+    if (model)
+        write_model(model, selection->written, out);
+    writer_close(out);
+    names_free(selection->written);
+}
+
+int main(int argc, char **argv)
+{
+    struct selection selection = {.min_total = NAN};
+    const char *rows = NULL, *drop_rows = NULL, *columns = NULL, *drop_columns = NULL;
+    const char *rename = NULL, *orthologs = NULL;
+    int type = ANY_ROWS, to = TO_SAME;
+    bool is_reversed = false;
+    const struct cli_option options[] = {
+        {"rows", "LIST", "keep these rows", .text = &rows},
+        {"drop-rows", "LIST", "leave out these rows", .text = &drop_rows},
+        {"columns", "LIST", "keep these columns", .text = &columns},
+        {"drop-columns", "LIST", "leave out these columns", .text = &drop_columns},
+        {"min-cells", "N", "keep rows above 0 in at least N columns",
+         .integer = &selection.min_cells, .max = INFINITY},
+        {"min-total", "X", "keep rows that sum to at least X", .real = &selection.min_total},
+        {"gene-filter", NULL, "apply SCENIC's gene filter", .flag = &selection.filters_genes},
+        {"rename", "TABLE", "rename the rows that this table of old and new names lists",
+         .text = &rename},
+        {"orthologs", "TABLE", "rename rows to their one-to-one partners, and drop the rest",
+         .text = &orthologs},
+        {"reverse", NULL, "that table has the new name first", .flag = &is_reversed},
+        {"to", NULL, "form to write [as the input]", .choice = &to, .choices = "dense|sparse|long"},
+        MATRIX_TYPE_OPTION(&type),
+        {0},
+    };
+    const struct cli_program program = {
+        "mat-select",  "keep, filter or rename rows and columns",
+        "[MATRIX...]", "mat-select --columns cells.txt --gene-filter rna.tsv > filtered.tsv",
+        options,       CLI_SHARD | CLI_JOINS_CELLS};
+    struct cli cli = cli_parse(argc, argv, &program);
+
+    if ((rows && drop_rows) || (columns && drop_columns) || (rename && orthologs))
+        fail_usage("give one of --rows and --drop-rows, of --columns and --drop-columns, and of "
+                   "--rename and --orthologs");
+    struct matrix_reader *in = matrix_open(cli.inputs, type);
+    if (columns || drop_columns)
+        select_columns(in, columns ? columns : drop_columns, !columns);
+    if (rows || drop_rows) {
+        selection.listed = list_read(rows ? rows : drop_rows);
+        selection.finder = name_finder_new(selection.listed);
+        selection.drops_listed = !rows;
+    }
+    if (rename || orthologs)
+        selection.renaming = renaming_read(rename ? rename : orthologs, is_reversed);
+    selection.is_by_orthology = orthologs != NULL;
+    selection.shard = cli.shard;
+    select_rows(&selection, in, to, cli.output);
+
+    name_finder_free(&selection.finder);
+    names_free(selection.listed);
+    renaming_free(selection.renaming);
+    matrix_close(in);
+    return cli_finish();
+}
