@@ -247,6 +247,9 @@ bool matrix_fetch(struct matrix_reader *in, struct raw_row *raw)
         const char *name = fields_take(&rest, in->layout->separator, raw->row.place);
         if (!*name)
             fail_at(raw->row.place, "the row has no name");
+        if ((*name == 'T' || *name == 'G') &&
+            (is_one_of(name, "Total TOTAL") || same_text(name, "Grand Total")))
+            fail_at(raw->row.place, "the row '%s' looks like a spreadsheet's sum; delete it", name);
         raw->row.name = matrix_add_row_name(in, name);
         raw->text = rest ? rest : line + length;
         raw->length = (size_t)(line + length - raw->text);

@@ -186,7 +186,8 @@ void text_read_header(struct matrix_reader *in, struct preamble *preamble)
     } else {
         in->form = form;
         in->ranking_top = top;
-        in->row_kind = copy_text(n_corners && *header.text[0] ? header.text[0] : "feature");
+        const char *corner = header.text[0] + strspn(header.text[0], "#"); /* if it was quoted */
+        in->row_kind = copy_text(n_corners && *corner ? corner : "feature");
     }
     push_layout(in, header.text + n_corners, header.count - n_corners, preamble->separator,
                 form != MATRIX_DENSE, place);

@@ -54,6 +54,8 @@ static float parse_field(const struct raw_row *raw, const char *field, size_t co
 
     if (!*field)
         fault = "is empty; write 0 for a zero";
+    else if (fields_may_group_thousands(field, raw->layout->separator))
+        fault = THOUSANDS_FAULT;
     else if (!fields_number(field, raw->layout->separator, &value))
         fault = "is not a number; drop columns of text and thousands separators";
     else if (isnan(value))
@@ -71,7 +73,7 @@ void text_parse_dense(const struct raw_row *raw, float *values)
     size_t count = raw->layout->columns->count;
     struct fields fields = {0};
 
-    if (raw->layout->separator &&
+    if (raw->layout->separator && raw->layout->separator != ';' &&
         parse_clean_dense(raw->text, raw->layout->separator, values, count))
         return;
     if (raw->length)

@@ -122,10 +122,21 @@ bool fields_are_empty(const char *line)
     return !*line;
 }
 
+bool fields_may_group_thousands(const char *field, char separator)
+{
+    if (separator != ';')
+        return false;
+    const char *digits = field + (*field == '-'), *point = digits + strspn(digits, "0123456789");
+    return *digits != '0' && point > digits && point - digits <= 3 && *point == '.' &&
+           strspn(point + 1, "0123456789") == 3 && !point[4];
+}
+
 bool fields_number(const char *field, char separator, double *value)
 {
     char pointed[64];
 
+    if (fields_may_group_thousands(field, separator))
+        return false;
     if (number_parse(field, value))
         return true;
     const char *comma = strchr(field, ',');

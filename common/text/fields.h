@@ -27,7 +27,11 @@ void fields_trim(struct fields *fields, size_t least);
 /* Whether the line holds nothing but separators, quotes and spaces: a spreadsheet's empty row. */
 bool fields_are_empty(const char *line);
 
-/* A field as a number, nan and inf included. In a file of semicolons a decimal comma will do. */
+/* A field as a number, nan and inf included. In a file of semicolons a decimal comma will do, and
+ * 1.234 will not, since it may mean 1234 there; THOUSANDS_FAULT then says so. */
 bool fields_number(const char *field, char separator, double *value);
+bool fields_may_group_thousands(const char *field, char separator);
+#define THOUSANDS_FAULT \
+    "may have a decimal point or a thousands separator; save with tabs or commas"
 
 #endif

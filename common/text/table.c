@@ -132,6 +132,8 @@ double table_number(const struct table *table, size_t column)
 {
     double value;
 
+    if (fields_may_group_thousands(table_text(table, column), table->separator))
+        fail_at(table_place(table), "'%s' " THOUSANDS_FAULT, table_text(table, column));
     if (!fields_number(table_text(table, column), table->separator, &value))
         fail_field(table, column, "a number");
     return value;

@@ -159,6 +159,9 @@ static bool is_unmarked_header(const struct table *table, const struct fields *f
 {
     size_t n_keys = MIN(table->kind.n_keys, first->count), n_words = 0;
 
+    /* A spreadsheet may have put quotes round a marked header. */
+    if (*first->text[0] == '#' && is_column_word(first->text[0] + 1))
+        first->text[0]++;
     if (!*first->text[0])
         return true;
     if (table->kind.is_row && table->kind.is_row(table->kind.context, first->text, first->count))

@@ -139,3 +139,13 @@ load ../support/helpers
 @test "a URL is taken for a file name" {
     refuses 'No such file' -- mat-cat 'data:,x'
 }
+
+@test "spreadsheet habits give the clean result or a message" {
+    tsv '#gene a b' 'g1 1 2.5' 'g2 3 4' >clean
+    sed 's/[^\t]*/"&"/g' clean | mat-cat | diff clean -
+    printf '%s\n' 'Counts of sample 1,,' ',,' 'gene,a,b' 'g1,1,2.5' ',,' 'g2,3,4' | mat-cat | diff clean -
+    tsv 'Total 4 6.5' | cat clean - >summed
+    refuses summed:4 sum -- mat-cat summed
+    printf '%s\n' 'gene;a;b' 'g1;1.200;2,5' >grouped
+    refuses grouped:2 thousands -- mat-cat grouped
+}
