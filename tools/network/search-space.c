@@ -1,0 +1,259 @@
+/* search-space - the regions near enough to each gene to regulate it. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "cli/cli.h"
+#include "intervals/genes.h"
+#include "intervals/regions.h"
+#include "names/list.h"
+#include "stats/sort.h"
+
+struct reach {
+    int64_t least, most;
+};
+
+struct rules {
+    struct reach upstream, downstream;
+    int64_t promoter_up, promoter_down;
+    bool has_boundaries, removes_promoters;
+};
+
+/* Promoters are all of one width, so their ends, sorted within each chromosome, tell all. */
+struct promoters {
+    int64_t *ends, width;
+    size_t *first; /* of each chromosome, and one more */
+};
+
+struct link {
+    uint32_t region;
+    int64_t distance;
+};
+
+struct search {
+    struct rules rules;
+    const struct genes *genes;
+    const struct regions *regions;
+    uint32_t *chromosomes; /* the regions' number for each chromosome of the genes */
+    struct promoters promoters;
+    struct link *links; /* of the name in hand */
+    size_t n_links, *link_of_region;
+};
+
+static struct promoters find_promoters(const struct genes *genes, struct rules rules)
+{
+    struct promoters promoters = {.width = rules.promoter_up + rules.promoter_down,
+                                  .first = allocate(genes->chromosomes->count + 1, sizeof(size_t))};
+    size_t count = 0, *first = promoters.first;
+
+    for (size_t i = 0; i < genes->count; i++)
+        count += genes->items[i].n_tss;
+    promoters.ends = allocate(count, sizeof *promoters.ends);
+    const struct gene *gene = genes->items;
+    for (size_t chromosome = 0, at = 0; chromosome < genes->chromosomes->count; chromosome++) {
+        for (; gene < genes->items + genes->count && gene->chromosome == chromosome; gene++)
+            for (size_t i = 0; i < gene->n_tss; i++)
+                promoters.ends[at++] =
+                    gene_promoter(gene, gene->tss[i], rules.promoter_up, rules.promoter_down).end;
+        first[chromosome + 1] = at;
+        sort_u64((uint64_t *)promoters.ends + first[chromosome], at - first[chromosome]);
+    }
+    return promoters;
+}
+
+/* The last promoter end at or before `position` and the first after it; far away if none. */
+static struct interval ends_around(const struct promoters *promoters, uint32_t chromosome,
+                                   int64_t position)
+{
+    size_t first = promoters->first[chromosome], stop = promoters->first[chromosome + 1];
+    size_t low = first;
+
+    for (size_t high = stop; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (promoters->ends[middle] > position)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return (struct interval){low > first ? promoters->ends[low - 1] : INT64_MIN / 2,
+                             low < stop ? promoters->ends[low] : INT64_MAX / 2};
+}
+
+static int64_t clamp(int64_t length, struct reach reach)
+{
+    return MIN(MAX(length, reach.least), reach.most);
+}
+
+static struct interval window_of(const struct search *search, const struct gene *gene)
+{
+    const struct promoters *promoters = &search->promoters;
+    struct reach left = gene->is_reverse ? search->rules.downstream : search->rules.upstream;
+    struct reach right = gene->is_reverse ? search->rules.upstream : search->rules.downstream;
+
+    if (!search->rules.has_boundaries)
+        return (struct interval){gene->start - left.most, gene->end + right.most};
+    int64_t before = ends_around(promoters, gene->chromosome, gene->start).start;
+    int64_t after = ends_around(promoters, gene->chromosome, gene->end + promoters->width - 1).end -
+                    promoters->width;
+    return (struct interval){gene->start - clamp(gene->start - before + 1, left),
+                             gene->end + clamp(after - gene->end + 1, right)};
+}
+
+/* Rounded half to even. */
+static int64_t midpoint(struct region region)
+{
+    int64_t below = region.start + (region.end - region.start) / 2;
+
+    return below + ((region.end - region.start) & below & 1);
+}
+
+/* A region within reach of two loci of a name is linked once, to the nearer. */
+static void add_link(struct search *search, struct link link)
+{
+    size_t *at = &search->link_of_region[link.region];
+
+    if (*at >= search->n_links || search->links[*at].region != link.region)
+        search->links[ *at = search->n_links++] = link;
+    else if (llabs(link.distance) < llabs(search->links[*at].distance))
+        search->links[*at] = link;
+}
+
+static void link_locus(struct search *search, const struct gene *gene)
+{
+    struct interval window = window_of(search, gene);
+    struct overlaps overlaps = regions_overlapping(
+        search->regions, search->chromosomes[gene->chromosome], window.start, window.end);
+
+    for (uint32_t region; (region = overlaps_next(&overlaps)) != NO_NAME;) {
+        int64_t middle = midpoint(search->regions->items[region]);
+        int64_t distance = middle < gene->start ? gene->start - middle
+                           : middle > gene->end ? gene->end - middle
+                                                : 0;
+        if (distance && search->rules.removes_promoters &&
+            ends_around(&search->promoters, gene->chromosome, middle).end <=
+                middle + search->promoters.width)
+            continue;
+        add_link(search, (struct link){region, gene->is_reverse ? -distance : distance});
+    }
+}
+
+static void write_links(struct search *search, const struct cli *cli)
+{
+    const struct genes *genes = search->genes;
+    struct writer *out = writer_open(cli->output);
+    size_t first = shard_first(cli->shard, genes->names->count);
+    size_t end = shard_end(cli->shard, genes->names->count), n_unlinked = 0;
+
+    writer_header(out, "region\tgene\tdistance");
+    for (size_t name = first; name < end; name++) {
+        search->n_links = 0;
+        for (uint32_t i = genes->first_locus[name]; i != NO_NAME; i = genes->items[i].next_locus)
+            link_locus(search, &genes->items[i]);
+        for (size_t i = 0; i < search->n_links; i++) {
+            writer_text(out, search->regions->names->text[search->links[i].region]);
+            writer_text(out, genes->names->text[name]);
+            writer_integer(out, search->links[i].distance);
+            writer_end_row(out);
+        }
+        n_unlinked += !search->n_links;
+    }
+    writer_close(out);
+    if (n_unlinked == genes->names->count)
+        warning("no links: none of %zu regions lies within reach of any of %zu genes",
+                search->regions->count, genes->names->count);
+    else if (n_unlinked)
+        note("%zu of %zu genes have no region within reach", n_unlinked, end - first);
+}
+
+static void check_regions(const struct regions *regions, const struct chromosome_sizes *sizes)
+{
+    uint32_t *match = chromosomes_join(regions->chromosomes, sizes->names);
+
+    for (size_t i = 0; i < regions->count; i++)
+        if (match[regions->items[i].chromosome] != NO_NAME)
+            chromosome_check_start(sizes, match[regions->items[i].chromosome],
+                                   regions->items[i].start, regions->names->source,
+                                   regions->names->text[i]);
+    free(match);
+}
+
+static int64_t whole(struct numbers numbers, size_t index, const char *option)
+{
+    if (numbers.count > 2 || numbers.items[index] != floor(numbers.items[index]))
+        fail_usage("--%s takes one or two whole numbers", option);
+    return (int64_t)numbers.items[index];
+}
+
+static struct reach reach_of(struct numbers numbers, int64_t least, const char *option)
+{
+    int64_t most = whole(numbers, numbers.count - 1, option);
+
+    least = numbers.count > 1 ? whole(numbers, 0, option) : MIN(least, most);
+    if (least > most)
+        fail_usage("--%s has its minimum above its maximum; the order is MIN,MAX", option);
+    return (struct reach){least, most};
+}
+
+int main(int argc, char **argv)
+{
+    static const double usual_reach[] = {1000, 150000}, usual_promoter[] = {10, 10};
+    struct numbers upstream = {usual_reach, 2}, downstream = upstream;
+    struct numbers promoter = {usual_promoter, 2};
+    struct rules rules = {0};
+    struct genes_request request = {0};
+    const char *genes_path = NULL, *keep_path = NULL, *sizes_path = NULL;
+    const struct cli_option options[] = {
+        {"genes", "FILE", "GTF, GFF3 or the output of gene-bed", .text = &genes_path,
+         .required = true},
+        {"keep", "LIST", "only these genes: the rows of the expression matrix", .text = &keep_path},
+        {"sizes", "FILE", "chromosome sizes, to check the assembly", .text = &sizes_path},
+        {"upstream", "[MIN,]MAX", "reach before the gene", .numbers = &upstream, .max = 1e12},
+        {"downstream", "[MIN,]MAX", "reach after the gene", .numbers = &downstream, .max = 1e12},
+        {"boundaries", NULL, "stop at the next promoter, but not within MIN",
+         .flag = &rules.has_boundaries},
+        {"remove-promoters", NULL, "drop regions in promoters outside the gene",
+         .flag = &rules.removes_promoters},
+        {"promoter", "UP,DOWN", "a promoter's bases round the TSS", .numbers = &promoter,
+         .max = 1e9},
+        GENES_ALL_TYPES_OPTION(request),
+        GENES_IDS_OPTION(request),
+        {0},
+    };
+    const struct cli_program program = {
+        "search-space", "pair each gene with the regions that may regulate it",
+        "[REGIONS...]", "search-space --genes genes.gtf.gz --keep genes.txt peaks.bed > pairs.tsv",
+        options,        CLI_SHARD};
+    struct cli cli = cli_parse(argc, argv, &program);
+
+    rules.upstream = reach_of(upstream, (int64_t)usual_reach[0], "upstream");
+    rules.downstream = reach_of(downstream, (int64_t)usual_reach[0], "downstream");
+    rules.promoter_up = whole(promoter, 0, "promoter");
+    rules.promoter_down = whole(promoter, promoter.count - 1, "promoter");
+
+    struct names *keep = keep_path ? list_read(keep_path) : NULL;
+    struct chromosome_sizes *sizes = sizes_path ? chromosome_sizes_read(sizes_path) : NULL;
+    struct regions *regions = regions_read(cli.inputs);
+    if (sizes)
+        check_regions(regions, sizes);
+    request.keep = keep;
+    request.sizes = sizes;
+    struct genes *genes = genes_read(genes_path, request);
+    struct search search = {rules,
+                            genes,
+                            regions,
+                            chromosomes_join(genes->chromosomes, regions->chromosomes),
+                            find_promoters(genes, rules),
+                            .links = allocate(regions->count, sizeof(struct link)),
+                            .link_of_region = allocate(regions->count, sizeof(size_t))};
+    write_links(&search, &cli);
+
+    free(search.chromosomes);
+    free(search.promoters.ends);
+    free(search.promoters.first);
+    free(search.links);
+    free(search.link_of_region);
+    genes_free(genes);
+    regions_free(regions);
+    chromosome_sizes_free(sizes);
+    names_free(keep);
+    return cli_finish();
+}
