@@ -6,11 +6,9 @@
 
 static bool has_coordinates(const void *context, char *const *fields, size_t count)
 {
-    int64_t start, end;
-
     (void)context;
-    return count >= 3 && number_parse_integer(fields[1], &start) &&
-           number_parse_integer(fields[2], &end) && end > start;
+    /* Bad coordinates too, or a faulty first row would pass for a header and be lost. */
+    return count >= 3 && number_is_numeral(fields[1]) && number_is_numeral(fields[2]);
 }
 
 const struct table_kind bed_kind = {.name = "BED intervals",

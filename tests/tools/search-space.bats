@@ -22,6 +22,13 @@ CASE=$REFERENCE/search-space
     tr '\t' - <"$CASE/regions.bed" | search-space --genes "$CASE/annotation.tsv" | cmp - links
 }
 
+@test "regions in every form give the clean file's links" {
+    search-space --genes "$FORMS/annotation/clean.gtf" "$FORMS/regions/clean.bed" | sed 's/^chr//' >clean
+    for file in "$FORMS"/regions/same-*; do
+        search-space --genes "$FORMS/annotation/clean.gtf" "$file" | sed 's/^chr//' | diff clean -
+    done
+}
+
 @test "upstream follows the strand, and chromosomes match across spellings" {
     tsv 'chr1 9000 9100' 'chr1 16000 16100' 'chr1 89000 89100' 'chr1 101000 101100' >regions.bed
     search-space --genes "$FORMS/annotation/same-ensembl.gtf" --upstream 2000 --downstream 0 regions.bed |
@@ -50,6 +57,7 @@ CASE=$REFERENCE/search-space
     refuses chr2 500000 assembly -- search-space --genes "$genes" \
         --sizes "$FORMS/chrom-sizes/clean.sizes" "$FORMS/regions/refuse-past-chromosome-end.bed"
     refuses :1 9900.5 -- search-space --genes "$genes" "$FORMS/regions/refuse-fraction.bed"
+    refuses :1 'not after' -- search-space --genes "$genes" "$FORMS/regions/refuse-zero-length.bed"
     refuses '0 of 96' -- search-space --genes "$genes" --keep "$CASE/genes.txt" "$CASE/regions.bed"
     refuses 'at least 6' -- search-space --genes "$CASE/regions.bed" "$CASE/regions.bed"
     refuses_full_disk search-space --genes "$genes" "$CASE/regions.bed"
