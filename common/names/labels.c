@@ -17,25 +17,46 @@ struct listed {
     } * assignments;
 };
 
-static bool starts_with_cell(const void *context, char *const *fields, size_t count)
+static bool is_cell(const struct names *cells, const char *name)
 {
     size_t length;
 
-    (void)count;
-    return barcode_in(fields[0], &length) || (context && names_find(context, fields[0]) != NO_NAME);
+    return barcode_in(name, &length) || (cells && names_find(cells, name) != NO_NAME);
 }
 
-static size_t choose_column(struct table *table, const char *asked)
+static bool holds_cell(const void *context, char *const *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (is_cell(context, fields[i]))
+            return true;
+    return false;
+}
+
+/* The first column, unless the current row shows the cells to be in another. */
+static size_t find_cell_column(const struct table *table, const struct names *cells)
+{
+    for (size_t column = 0; column < table_width(table); column++)
+        if (is_cell(cells, table_text(table, column)))
+            return column;
+    return 0;
+}
+
+static size_t choose_column(const struct table *table, const char *asked, size_t cell_column)
 {
     struct writer offer = {0};
 
     if (!asked && (table_width(table) == 2 || !table_has_header(table)))
-        return 1;
-    size_t column = table_find(table, asked ? asked : "label");
-    if (column != TABLE_ABSENT)
-        return column;
-    for (size_t i = 1; i < table_width(table); i++)
-        writer_format(&offer, "%s%s", i > 1 ? ", " : "", table_column_name(table, i));
+        return !cell_column;
+    for (size_t column = 0; column < table_width(table); column++) {
+        const char *name = table_column_name(table, column);
+        if (column == cell_column)
+            continue;
+        if (strcasecmp(name, asked ? asked : "label") == 0) {
+            free(offer.bytes);
+            return column;
+        }
+        writer_format(&offer, "%s%s", offer.size ? ", " : "", name);
+    }
     fail("%s: %s%s; choose one of these with --label-column: %.*s", table_place(table).path,
          asked ? "no column is called " : "several columns could hold the labels",
          asked ? asked : "", (int)offer.size, offer.bytes);
@@ -47,7 +68,7 @@ static struct listed read_listed(const char *path, const char *column_name,
     const struct table_kind kind = {.name = "labels",
                                     .n_keys = 1,
                                     .columns = "cell label",
-                                    .is_row = starts_with_cell,
+                                    .is_row = holds_cell,
                                     .context = cells};
     struct table *table = table_open(ONE_STRING(path), &kind);
     const char *source = lines_display_name(path);
@@ -56,14 +77,18 @@ static struct listed read_listed(const char *path, const char *column_name,
 
     if (table_width(table) < 2)
         fail("%s: one column only; cell names are needed beside the labels", source);
-    size_t column = choose_column(table, column_name);
-    while (table_next(table)) {
+    bool has_row = table_next(table);
+    size_t cell_column = has_row ? find_cell_column(table, cells) : 0;
+    if (has_row && is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
+        fail_at(table_place(table), "this looks like a header; delete the lines above it");
+    size_t column = choose_column(table, column_name, cell_column);
+    for (; has_row; has_row = table_next(table)) {
         const char *text = table_text(table, column);
         if (!*text || same_text(text, "NA"))
             continue;
         struct assignment given = {names_add(listed.names, text), table_place(table).line};
         size_t n_before = listed.cells->count;
-        uint32_t cell = names_add(listed.cells, table_text(table, 0));
+        uint32_t cell = names_add(listed.cells, table_text(table, cell_column));
         listed.assignments = reserve(listed.assignments, &capacity, n_before + 1, sizeof given);
         if (cell == n_before)
             listed.assignments[cell] = given;

@@ -17,6 +17,8 @@ bool preamble_is_filler(const char *line)
         return true;
     if (*line == 'b' && starts_with(line, "browser ") && !strchr(line, '\t'))
         return true;
+    if (*line == 's' && starts_with(line, "sep=") && strlen(line) == 5) /* Excel's hint */
+        return true;
     return fields_are_empty(line);
 }
 

@@ -201,7 +201,7 @@ static void use_header(struct table *table, struct fields *header, struct fields
     table->n_skipped =
         !*header->text[0] && header->count > table->kind.n_keys && row->count &&
         number_is_numeral(row->text[0]) &&
-        !(table->kind.is_row && table->kind.is_row(table->kind.context, row->text, row->count));
+        !(table->kind.is_row && table->kind.is_row(table->kind.context, row->text, 1));
     set_columns(table, header->text + table->n_skipped, header->count - table->n_skipped);
 }
 
