@@ -79,11 +79,12 @@ static struct listed read_listed(const char *path, const char *column_name,
         fail("%s: one column only; cell names are needed beside the labels", source);
     bool has_row = table_next(table);
     size_t cell_column = has_row ? find_cell_column(table, cells) : 0;
-    if (has_row && is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
-        fail_at(table_place(table), "this looks like a header; delete the lines above it");
     size_t column = choose_column(table, column_name, cell_column);
     for (; has_row; has_row = table_next(table)) {
         const char *text = table_text(table, column);
+        if (is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
+            fail_at(table_place(table),
+                    "this looks like a header; keep one, with no lines above it");
         if (!*text || same_text(text, "NA"))
             continue;
         struct assignment given = {names_add(listed.names, text), table_place(table).line};
