@@ -36,11 +36,12 @@ WORKFLOWS := $(patsubst tools/workflow/%,$(BUILD)/bin/%,$(wildcard tools/workflo
 WORKFLOW_PARTS := $(patsubst tools/workflow/%,$(BUILD)/share/grnutils/%,\
 	$(filter-out %-run,$(wildcard tools/workflow/*)))
 
-.PHONY: all install clean
+.PHONY: all objects install clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(PROGRAMS) $(WORKFLOWS) $(WORKFLOW_PARTS)
+objects: $(call objects,$(COMMON_SOURCES) $(TOOL_SOURCES))
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
