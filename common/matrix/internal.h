@@ -74,6 +74,11 @@ size_t text_parse_sparse(const struct raw_row *raw, uint32_t *columns, float *va
 /* Add a row's name, made unique by -1, -2 ... if it is a repeat. */
 const char *matrix_add_row_name(struct matrix_reader *in, const char *name);
 
+/* cell_features.c, for describes_cells: whether the header shows a cell in each row; and the
+ * replacement of in->model by rows of theta in in->stored. */
+bool is_table_of_cells(const struct matrix_reader *in);
+void store_cell_topics(struct matrix_reader *in);
+
 /* folder.c: fill in->stored, in->rows and in->all_columns; false if `path` is no folder. */
 bool folder_read(struct matrix_reader *in, const char *path);
 

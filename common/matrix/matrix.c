@@ -27,6 +27,14 @@ const char *matrix_add_row_name(struct matrix_reader *in, const char *name)
     return in->rows->text[in->rows->count - 1];
 }
 
+static void list_imputed_regions(struct matrix_reader *in)
+{
+    topic_model_prepare_imputation(in->model);
+    in->row_kind = copy_text("region");
+    for (size_t region = 0; region < in->model->regions->count; region++)
+        names_add(in->rows, in->model->regions->text[region]);
+}
+
 static void open_text(struct matrix_reader *in, const char *path)
 {
     struct preamble preamble;
@@ -36,13 +44,10 @@ static void open_text(struct matrix_reader *in, const char *path)
     if (preamble.directive && starts_with(preamble.directive, "topics") && !in->layout) {
         in->form = MATRIX_TOPICS;
         in->model = topic_model_parse(in->lines, &preamble);
-        topic_model_prepare_imputation(in->model);
         lines_close(in->lines);
         in->lines = NULL;
-        in->row_kind = copy_text("region");
         in->all_columns = names_pick(in->model->cells, NULL, in->model->cells->count);
-        for (size_t region = 0; region < in->model->regions->count; region++)
-            names_add(in->rows, in->model->regions->text[region]);
+        (in->request.describes_cells ? store_cell_topics : list_imputed_regions)(in);
     } else {
         text_read_header(in, &preamble);
     }
@@ -74,7 +79,6 @@ static void turn_cells_into_columns(struct matrix_reader *in)
             fail_at(row->place, "this cell appears twice; samples need their own tags");
         sparse_append_row(&by_cell, matrix_row_sparse(row));
     }
-    note("%s: the cells are in the rows, so the matrix is read transposed", in->rows->source);
     lines_close(in->lines);
     in->lines = NULL;
     in->stored = sparse_transpose(&by_cell);
@@ -108,8 +112,12 @@ struct matrix_reader *matrix_open_as(struct strings paths, struct matrix_request
              "--samples",
              in->rows->source);
     in->columns = in->all_columns;
-    if (has_cells_in_rows(in))
+    if (request.describes_cells && is_table_of_cells(in)) {
         turn_cells_into_columns(in);
+    } else if (has_cells_in_rows(in)) {
+        turn_cells_into_columns(in);
+        note("%s: the cells are in the rows, so the matrix is read transposed", in->rows->source);
+    }
     return in;
 }
 

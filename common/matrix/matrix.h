@@ -26,6 +26,9 @@ struct matrix_request {
     int rows;               /* enum matrix_rows */
     bool uses_ids;          /* name a folder's genes by id, not by symbol */
     bool keeps_orientation; /* do not turn a dense matrix that has barcodes for row names */
+    /* Whatever describes cells will do: a table of "cell x y ..." is turned, and the rows of a
+     * topic model are its topics, with the values of theta. */
+    bool describes_cells;
 };
 
 struct matrix_reader;
@@ -54,6 +57,9 @@ const struct names *matrix_row_names(const struct matrix_reader *in);
 size_t matrix_ranking_top(const struct matrix_reader *in);
 /* The model behind the matrix, or NULL. Its regions are the rows, and its cells the columns. */
 const struct topic_model *matrix_topic_model(const struct matrix_reader *in);
+
+/* Whether all are names of axes, such as x, PC2 or UMAP_1. */
+bool matrix_names_are_axes(const struct names *names);
 
 /* From now on deliver these distinct columns alone, in this order. Once, before the first row. */
 void matrix_select_columns(struct matrix_reader *in, const uint32_t *picks, size_t count);
