@@ -1,5 +1,6 @@
 #include "matrix/topic_model.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/memory.h"
@@ -21,6 +22,21 @@ static size_t read_setting(const struct preamble *preamble, const char *key, dou
         count++;
     }
     return count;
+}
+
+static struct held_out read_held_out(const struct preamble *preamble)
+{
+    const char *at = strstr(preamble->directive, "heldout=");
+    double likelihood = 0, set = 1;
+
+    if (!at)
+        return (struct held_out){0};
+    read_setting(preamble, "heldout_set=", &set, 1);
+    if (!number_scan(at + strlen("heldout="), &likelihood) || !isfinite(likelihood) ||
+        set > UINT32_MAX)
+        fail_at(preamble->directive_place,
+                "heldout= needs a number, and heldout_set= a 32-bit one");
+    return (struct held_out){likelihood, (uint32_t)set};
 }
 
 static struct topic_model *read_top(struct preamble *preamble)
@@ -45,6 +61,7 @@ static struct topic_model *read_top(struct preamble *preamble)
     if (!read_setting(preamble, "alpha_sum=", &model->alpha_sum, 1) ||
         !read_setting(preamble, "eta=", &model->eta, 1) || model->alpha_sum == 0)
         fail_at(place, "a topic model needs alpha_sum=, above 0, and eta=");
+    model->held_out = read_held_out(preamble);
     free(header.text);
     return model;
 }
@@ -97,6 +114,18 @@ static void read_counts(struct topic_model *model, char *line, struct place plac
             fail_at(place, "the %s '%s' has a negative count", kind, name);
 }
 
+/* The fit of a matrix with no rows. */
+static bool is_of_no_tokens(const struct topic_model *model)
+{
+    double tokens = 0;
+
+    for (size_t topic = 0; topic < model->n_topics; topic++)
+        tokens += model->totals[topic];
+    for (size_t cell = 0; cell < model->cells->count; cell++)
+        tokens += topic_model_cell_tokens(model, cell);
+    return tokens == 0;
+}
+
 struct topic_model *topic_model_parse(struct lines *lines, struct preamble *preamble)
 {
     struct topic_model *model = read_top(preamble);
@@ -109,10 +138,10 @@ struct topic_model *topic_model_parse(struct lines *lines, struct preamble *prea
         if (*line != '#')
             read_counts(model, line, lines_place(lines), capacities);
     }
-    if (!model->cells->count || !model->regions->count)
+    set_totals(model, preamble);
+    if ((!model->cells->count || !model->regions->count) && !is_of_no_tokens(model))
         fail_at(lines_place(lines), "the topic model has no %s; the file may be cut short",
                 model->cells->count ? "regions" : "cells");
-    set_totals(model, preamble);
     return model;
 }
 
@@ -147,6 +176,9 @@ void topic_model_write(const struct topic_model *model, struct writer *out)
                   model->eta);
     for (size_t topic = 0; topic < model->n_topics; topic++)
         writer_format(out, "%s%.15g", topic ? "," : "", model->totals[topic]);
+    if (model->held_out.set)
+        writer_format(out, "\theldout=%.9g\theldout_set=%" PRIu32, model->held_out.likelihood,
+                      model->held_out.set);
     writer_end_row(out);
     writer_begin_header(out, "kind\tname");
     for (size_t topic = 0; topic < model->n_topics; topic++)

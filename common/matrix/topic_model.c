@@ -42,29 +42,27 @@ void topic_model_free(struct topic_model *model)
     free(model);
 }
 
-void topic_model_theta(const struct topic_model *model, size_t cell, double *theta)
+double topic_model_cell_tokens(const struct topic_model *model, size_t cell)
 {
-    const float *counts = model->cell_counts + cell * model->n_topics;
     double tokens = 0;
 
     for (size_t topic = 0; topic < model->n_topics; topic++)
-        tokens += counts[topic];
-    for (size_t topic = 0; topic < model->n_topics; topic++)
-        theta[topic] = (counts[topic] + model->alpha_sum / (double)model->n_topics) /
-                       (tokens + model->alpha_sum);
+        tokens += model->cell_counts[cell * model->n_topics + topic];
+    return tokens;
 }
 
-static inline double phi_of(const struct topic_model *model, size_t region, size_t topic)
+void topic_model_theta(const struct topic_model *model, size_t cell, double *theta)
 {
-    double count = model->region_counts[region * model->n_topics + topic];
+    double tokens = topic_model_cell_tokens(model, cell);
 
-    return count > 0 ? count / model->totals[topic] : 0;
+    for (size_t topic = 0; topic < model->n_topics; topic++)
+        theta[topic] = topic_model_theta_at(model, cell, topic, tokens);
 }
 
 void topic_model_phi(const struct topic_model *model, size_t region, double *phi)
 {
     for (size_t topic = 0; topic < model->n_topics; topic++)
-        phi[topic] = phi_of(model, region, topic);
+        phi[topic] = topic_model_phi_at(model, region, topic);
 }
 
 static void fill_theta(struct topic_model *model)
@@ -119,7 +117,7 @@ void topic_model_impute(const struct topic_model *model, size_t region, size_t f
     for (size_t topic = 0; topic < model->n_topics; topic++)
         if (model->region_counts[region * model->n_topics + topic] > 0)
             terms[n_terms++] =
-                (struct impute_term){(float)phi_of(model, region, topic),
+                (struct impute_term){(float)topic_model_phi_at(model, region, topic),
                                      model->theta + topic * model->theta_stride + first_cell};
     SIMD_PICK(impute_cells)(terms, n_terms, n_cells, values);
 }
@@ -129,7 +127,8 @@ static bool is_ever_open(const struct topic_model *model, size_t region, const f
 {
     /* One term that reaches 1 settles it, as it does for nearly every region. */
     for (size_t topic = 0; topic < model->n_topics; topic++)
-        if ((float)phi_of(model, region, topic) * largest_theta[topic] * IMPUTE_SCALE >= 1)
+        if ((float)topic_model_phi_at(model, region, topic) * largest_theta[topic] * IMPUTE_SCALE >=
+            1)
             return true;
     topic_model_impute(model, region, 0, model->cells->count, scratch);
     for (size_t cell = 0; cell < model->cells->count; cell++)

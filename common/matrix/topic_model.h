@@ -13,10 +13,17 @@
 
 enum { MOST_TOPICS = 1024 };
 
+/* How well the fit predicted tokens that it had not yet seen. */
+struct held_out {
+    double likelihood; /* mean ln probability of a token */
+    uint32_t set;      /* equal in models that were scored on the same tokens; 0 if not scored */
+};
+
 struct topic_model {
     size_t n_topics;
     double alpha_sum, eta;
     double *totals; /* tokens of each topic in the whole fit, whatever subset this holds */
+    struct held_out held_out;
     struct names *topics, *cells, *regions;
     float *cell_counts;   /* [cell * n_topics + topic] */
     float *region_counts; /* [region * n_topics + topic] */
@@ -40,6 +47,24 @@ void topic_model_write(const struct topic_model *model, struct writer *out);
 /* Keep these distinct cells or regions, in this order. Values do not change. */
 void topic_model_select_cells(struct topic_model *model, const uint32_t *picks, size_t count);
 void topic_model_select_regions(struct topic_model *model, const uint32_t *picks, size_t count);
+
+double topic_model_cell_tokens(const struct topic_model *model, size_t cell);
+
+static inline double topic_model_theta_at(const struct topic_model *model, size_t cell,
+                                          size_t topic, double cell_tokens)
+{
+    double count = model->cell_counts[cell * model->n_topics + topic];
+
+    return (count + model->alpha_sum / (double)model->n_topics) / (cell_tokens + model->alpha_sum);
+}
+
+static inline double topic_model_phi_at(const struct topic_model *model, size_t region,
+                                        size_t topic)
+{
+    double count = model->region_counts[region * model->n_topics + topic];
+
+    return count > 0 ? count / model->totals[topic] : 0;
+}
 
 /* n_topics probabilities each. */
 void topic_model_theta(const struct topic_model *model, size_t cell, double *theta);

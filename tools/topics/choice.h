@@ -1,0 +1,21 @@
+/* The choice of one model among fits to the same matrix. */
+#ifndef TOPICS_CHOICE_H
+#define TOPICS_CHOICE_H
+
+#include "matrix/topic_model.h"
+
+enum metric { ARUN, CAO, MIMNO, LOGLIK, N_METRICS };
+
+struct candidate {
+    size_t n_topics;
+    double metrics[N_METRICS]; /* NaN where unknown */
+    struct held_out held_out;
+};
+
+/* Whether all were scored on the same held-out tokens. */
+bool choice_has_held_out(const struct candidate *candidates, size_t count);
+/* The best held-out likelihood if they were, else the best sum of the rescaled metrics.
+ * Ties go to fewer topics, then to the earlier. */
+size_t choice_make(const struct candidate *candidates, size_t count);
+
+#endif

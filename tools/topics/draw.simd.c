@@ -1,0 +1,99 @@
+#include "draw.h"
+
+#include "base/memory.h"
+#include "simd/vector.h"
+
+#if SIMD_WIDTH == 16
+#define EVERY_OTHER(i) FOUR_FROM(i), FOUR_FROM((i) + 8), FOUR_FROM((i) + 16), FOUR_FROM((i) + 24)
+#define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+#elif SIMD_WIDTH == 8
+#define EVERY_OTHER(i) FOUR_FROM(i), FOUR_FROM((i) + 8)
+#define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7
+#else
+#define EVERY_OTHER(i) FOUR_FROM(i)
+#define LANE_NUMBERS 0, 1, 2, 3
+#endif
+#define FOUR_FROM(i) (i), (i) + 2, (i) + 4, (i) + 6
+
+/* Lane i of the result is the greatest lane of vector i. */
+SIMD_INLINE floats greatest_lanes(floats vectors[SIMD_WIDTH])
+{
+    UNROLLED
+    for (size_t count = SIMD_WIDTH / 2; count; count /= 2) {
+        UNROLLED
+        for (size_t i = 0; i < count; i++) {
+            floats left = vectors[2 * i], right = vectors[2 * i + 1];
+            vectors[i] = floats_max(__builtin_shufflevector(left, right, EVERY_OTHER(0)),
+                                    __builtin_shufflevector(left, right, EVERY_OTHER(1)));
+        }
+    }
+    return vectors[0];
+}
+
+/* The best score in each lane. Padding scores 0 and never wins. */
+SIMD_INLINE floats race(const float *cell, const float *region, const float *topic_weights,
+                        const float *speeds, size_t n_vectors)
+{
+    floats best = {0};
+
+    UNROLLED
+    for (size_t i = 0; i < n_vectors; i++) {
+        size_t at = i * SIMD_WIDTH;
+        floats scores = (floats_load(cell + at) * floats_load(region + at)) *
+                        (floats_load(topic_weights + at) * floats_load(speeds + at));
+        ints topics = (ints){LANE_NUMBERS} + (int32_t)at;
+        scores = (floats)(((ints)scores & ~TOPIC_MASK) | topics);
+        best = i ? floats_max(best, scores) : scores;
+    }
+    return best;
+}
+
+SIMD_INLINE void draw_batches(struct draw_job job, size_t n_vectors)
+{
+    const size_t stride = weights_stride(n_vectors * SIMD_WIDTH), step = speed_step(stride);
+    const float taken = job.is_counted;
+    const int64_t n_taken = job.is_counted;
+    struct token_batch *batch = job.tile->batches;
+
+    for (size_t left = job.tile->n_tokens, count; left; left -= count, batch++) {
+        const float *speeds = job.speeds + job.first_speed;
+        floats best[BATCH_TOKENS];
+        int32_t winners[BATCH_TOKENS];
+
+        count = MIN(left, BATCH_TOKENS);
+        for (size_t i = 0; i < count; i++) {
+            size_t topic = batch->topic[i];
+            job.cell_weights[batch->cell[i] * stride + topic] -= taken;
+            job.region_weights[batch->region[i] * stride + topic] -= taken;
+            job.changes[topic] -= n_taken;
+        }
+        for (size_t i = 0; i < BATCH_TOKENS; i++)
+            best[i] = race(job.cell_weights + batch->cell[i] * stride,
+                           job.region_weights + batch->region[i] * stride, job.topic_weights,
+                           speeds + i * step, n_vectors);
+        for (size_t i = 0; i < BATCH_TOKENS; i += SIMD_WIDTH)
+            ints_store(winners + i, (ints)greatest_lanes(best + i) & TOPIC_MASK);
+        for (size_t i = 0; i < count; i++) {
+            size_t topic = (uint32_t)winners[i];
+            job.cell_weights[batch->cell[i] * stride + topic] += 1;
+            job.region_weights[batch->region[i] * stride + topic] += 1;
+            job.changes[topic]++;
+            batch->topic[i] = (uint16_t)topic;
+        }
+        job.first_speed = (job.first_speed + BATCH_TOKENS * step + stride) % SPEED_POOL;
+    }
+}
+
+void SIMD_NAME(draw_tile)(const struct draw_job *job)
+{
+    size_t n_vectors = (job->n_topics + SIMD_WIDTH - 1) / SIMD_WIDTH;
+
+    /* A constant length unrolls the race. */
+    UNROLLED
+    for (size_t length = 1; length <= 8; length++) {
+        if (n_vectors == length)
+            draw_batches(*job, length);
+    }
+    if (n_vectors > 8)
+        draw_batches(*job, n_vectors);
+}
