@@ -101,6 +101,12 @@ uint32_t names_add(struct names *names, const char *name)
     return kh_val(&private->numbers, slot);
 }
 
+uint32_t names_add_again(struct names *names, const char *name, uint32_t likely)
+{
+    return likely != NO_NAME && same_text(names->text[likely], name) ? likely
+                                                                     : names_add(names, name);
+}
+
 bool names_add_new(struct names *names, const char *name)
 {
     size_t before = names->count;
@@ -149,4 +155,13 @@ uint32_t *names_sort(struct names *names)
         *number = i;
     }
     return renumbered;
+}
+
+void names_sort_numbered(struct names *names, uint32_t *numbers, size_t count)
+{
+    uint32_t *renumbered = names_sort(names);
+
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = renumbered[numbers[i]];
+    free(renumbered);
 }

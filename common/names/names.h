@@ -20,6 +20,8 @@ void names_free(struct names *names);
 
 /* The number of the name, which is copied if it is new. */
 uint32_t names_add(struct names *names, const char *name);
+/* The same, but faster if the name is that of `likely`, such as the row before; or NO_NAME. */
+uint32_t names_add_again(struct names *names, const char *name, uint32_t likely);
 /* Add a name that should be new; false if it was there. */
 bool names_add_new(struct names *names, const char *name);
 /* The number of the name, or NO_NAME. Any thread may call it while none adds. */
@@ -31,5 +33,7 @@ uint32_t *names_order(const struct names *names);
 struct names *names_pick(const struct names *names, const uint32_t *picks, size_t count);
 /* Renumber in bytewise order. Returns the new number of each old one; the caller frees. */
 uint32_t *names_sort(struct names *names);
+/* The same, updating `count` numbers that refer to the names. */
+void names_sort_numbered(struct names *names, uint32_t *numbers, size_t count);
 
 #endif

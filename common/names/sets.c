@@ -24,10 +24,8 @@ struct collection {
 
 static void add_entry(struct collection *all, const char *set, const char *member, double weight)
 {
-    const struct entry *last = all->count ? &all->entries[all->count - 1] : NULL;
-    struct entry entry = {last && same_text(all->sets->names->text[last->set], set)
-                              ? last->set
-                              : names_add(all->sets->names, set),
+    uint32_t last = all->count ? all->entries[all->count - 1].set : NO_NAME;
+    struct entry entry = {names_add_again(all->sets->names, set, last),
                           names_add(all->sets->members, member), weight};
 
     all->entries = reserve(all->entries, &all->capacity, all->count + 1, sizeof entry);
@@ -208,28 +206,57 @@ static void group_entries(const struct collection *all)
     free(latest);
 }
 
-struct sets *sets_read(struct strings paths, struct sets_request request)
+static struct collection start_collection(const char *source)
 {
     struct collection all = {.sets = allocate(1, sizeof *all.sets)};
 
-    all.sets->names = names_new(lines_display_name(paths.items[0]));
-    all.sets->members = names_new(lines_display_name(paths.items[0]));
-    for (size_t i = 0; i < paths.count; i++) {
-        struct lines *lines = lines_open(paths.items[i]);
-        enum form form = request.member == MEMBER_UNSET ? form_of_file(lines) : FORM_TABLE;
-        if (form != FORM_TABLE && request.has_weights)
-            fail("%s: GMT and BED hold no weights; give a table of set, member and weight",
-                 lines_place(lines).path);
-        if (form == FORM_GMT)
-            read_gmt(&all, lines);
-        else if (form == FORM_BED)
-            read_bed(&all, lines);
-        else
-            read_table(&all, lines, request);
-    }
-    group_entries(&all);
-    free(all.entries);
-    return all.sets;
+    all.sets->names = names_new(source);
+    all.sets->members = names_new(source);
+    return all;
+}
+
+static void collect(struct collection *all, struct lines *lines, struct sets_request request)
+{
+    enum form form = request.member == MEMBER_UNSET ? form_of_file(lines) : FORM_TABLE;
+
+    if (form != FORM_TABLE && request.has_weights)
+        fail("%s: GMT and BED hold no weights; give a table of set, member and weight",
+             lines_place(lines).path);
+    if (form == FORM_GMT)
+        read_gmt(all, lines);
+    else if (form == FORM_BED)
+        read_bed(all, lines);
+    else
+        read_table(all, lines, request);
+}
+
+static struct sets *finish_collection(struct collection *all)
+{
+    group_entries(all);
+    free(all->entries);
+    return all->sets;
+}
+
+struct sets *sets_read(struct strings paths, struct sets_request request)
+{
+    struct collection all = start_collection(lines_display_name(paths.items[0]));
+
+    for (size_t i = 0; i < paths.count; i++)
+        collect(&all, lines_open(paths.items[i]), request);
+    return finish_collection(&all);
+}
+
+bool sets_are_table(struct lines *lines)
+{
+    return form_of_file(lines) == FORM_TABLE;
+}
+
+struct sets *sets_adopt(struct lines *lines)
+{
+    struct collection all = start_collection(lines_place(lines).path);
+
+    collect(&all, lines, PLAIN_SETS);
+    return finish_collection(&all);
 }
 
 void sets_free(struct sets *sets)

@@ -32,6 +32,11 @@ struct sets {
 
 /* A set that several files name is their union. */
 struct sets *sets_read(struct strings paths, struct sets_request request);
+/* For a file that is open and has only been peeked at: whether it is a table, not GMT or BED; and
+ * its PLAIN_SETS, which closes it. */
+struct lines;
+bool sets_are_table(struct lines *lines);
+struct sets *sets_adopt(struct lines *lines);
 void sets_free(struct sets *sets);
 
 static inline size_t sets_size(const struct sets *sets, size_t set)

@@ -37,6 +37,11 @@ void sort_doubles(double *values, size_t count)
     ks_introsort(real, count, values);
 }
 
+void sort_select(double *values, size_t count, size_t position)
+{
+    ks_ksmall(real, count, values, position);
+}
+
 static void insert_by_upper_half(uint64_t *keys, size_t count)
 {
     for (size_t i = 1; i < count; i++) {

@@ -24,6 +24,9 @@ void sort_by_upper_half(uint64_t *keys, uint64_t *scratch, size_t count);
 void sort_u32(uint32_t *keys, size_t count);
 /* Ascending; no NaN. */
 void sort_doubles(double *values, size_t count);
+/* Put at `position` the value that sorting would, with none larger before it and none smaller
+ * after it, in linear time on average; no NaN. */
+void sort_select(double *values, size_t count, size_t position);
 
 enum sort_direction { ASCENDING, DESCENDING };
 /* Fill `order` with the indices of the values in sorted order: ties by index, NaN last. */

@@ -4,8 +4,9 @@
 
 #include "text/table.h"
 
-extern const struct table_kind sets_kind, links_kind, eregulons_kind;
+extern const struct table_kind sets_kind, links_kind, modules_kind, eregulons_kind;
 
+enum { MODULE_NAME, MODULE_GENE, MODULE_REGION, MODULE_TF };
 enum { EREGULON_NAME, EREGULON_TF, EREGULON_REGION, EREGULON_GENE };
 
 #endif

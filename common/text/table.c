@@ -165,16 +165,20 @@ void table_copy_header(const struct table *table, size_t left_out, struct writer
             writer_text(out, table->columns[column].name);
 }
 
+void table_copy_field(const struct table *table, size_t column, struct writer *out)
+{
+    const char *text = table_text(table, column);
+
+    /* Decimal commas would not read back from a tab-separated file. */
+    if (table->separator == ';' && column >= table->kind.n_keys && number_is_numeral(text))
+        writer_number(out, table_number(table, column));
+    else
+        writer_text(out, text);
+}
+
 void table_copy_row(const struct table *table, size_t left_out, struct writer *out)
 {
-    for (size_t column = 0; column < table->width; column++) {
-        const char *text = table_text(table, column);
-        if (column == left_out)
-            continue;
-        /* Decimal commas would not read back from a tab-separated file. */
-        if (table->separator == ';' && column >= table->kind.n_keys && number_is_numeral(text))
-            writer_number(out, table_number(table, column));
-        else
-            writer_text(out, text);
-    }
+    for (size_t column = 0; column < table->width; column++)
+        if (column != left_out)
+            table_copy_field(table, column, out);
 }

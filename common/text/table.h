@@ -56,5 +56,6 @@ int64_t table_integer(const struct table *table, size_t column);
  * `left_out` (TABLE_ABSENT for none). The caller adds its own columns and ends the row. */
 void table_copy_header(const struct table *table, size_t left_out, struct writer *out);
 void table_copy_row(const struct table *table, size_t left_out, struct writer *out);
+void table_copy_field(const struct table *table, size_t column, struct writer *out);
 
 #endif
