@@ -198,7 +198,10 @@ void matrix_select_columns(struct matrix_reader *in, const uint32_t *picks, size
         is_everything = picks[i] == i;
     if (is_everything)
         return;
-    in->columns = names_pick(in->all_columns, picks, count);
+    struct names *picked = names_pick(in->columns, picks, count);
+    if (in->columns != in->all_columns)
+        names_free(in->columns);
+    in->columns = picked;
     if (in->model)
         topic_model_select_cells(in->model, picks, count);
     else if (in->lines)

@@ -61,7 +61,8 @@ const struct topic_model *matrix_topic_model(const struct matrix_reader *in);
 /* Whether all are names of axes, such as x, PC2 or UMAP_1. */
 bool matrix_names_are_axes(const struct names *names);
 
-/* From now on deliver these distinct columns alone, in this order. Once, before the first row. */
+/* From now on deliver these distinct columns alone, in this order. Before the first row.
+ * A second call picks among the columns that the first left, and frees their list of names. */
 void matrix_select_columns(struct matrix_reader *in, const uint32_t *picks, size_t count);
 /* Narrow two matrices to the cells that they share (join_cells), in the order of the first. */
 void matrix_share_cells(struct matrix_reader *first, struct matrix_reader *second);
