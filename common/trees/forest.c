@@ -1,0 +1,262 @@
+#include "trees/forest.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* A node that waits to be split, and its place in the model. */
+struct pending {
+    struct forest_node node;
+    size_t place;
+};
+
+struct forester {
+    struct forest_search search;
+    forest_search_kernel *find_split;
+    float scale;
+    int32_t *scaled;
+    uint32_t *cells, *spare;
+    uint32_t *listed_places; /* of each cell */
+    struct pending *stack;
+    size_t stack_capacity, node_capacity;
+    double *gains; /* of the tree in hand */
+    struct tree_model *model;
+};
+
+struct ground ground_new(const struct tree_settings *settings, struct predictor *const *predictors,
+                         size_t n_predictors)
+{
+    size_t n_cells = predictors[0]->n_cells;
+    struct ground ground = {settings,
+                            predictors,
+                            n_predictors,
+                            n_cells,
+                            cells_per_block(n_cells),
+                            cell_lists_new(predictors, n_predictors),
+                            allocate(n_cells, n_predictors)};
+
+    for (size_t first = 0; first < n_cells; first += 64)
+        for (size_t predictor = 0; predictor < n_predictors; predictor++)
+            for (size_t cell = first; cell < MIN(first + 64, n_cells); cell++)
+                ground.rows[cell * n_predictors + predictor] = predictors[predictor]->pages[cell];
+    return ground;
+}
+
+void ground_free(struct ground *ground)
+{
+    cell_lists_free(ground->lists, ground->n_predictors);
+    free(ground->rows);
+}
+
+static struct forest_node plant_root(struct forester *forester, size_t tree)
+{
+    const struct ground *ground = forester->search.ground;
+    struct forest_node root = {forester->cells, .key = key_of_root(ground->settings, tree),
+                               .is_listed = true};
+    uint32_t *weights = forester->spare;
+
+    draw_weights(ground->settings, tree, ground->n_cells, weights);
+    for (uint32_t cell = 0; cell < ground->n_cells; cell++) {
+        int32_t weight = (int32_t)weights[cell];
+        struct tally tally = {weight, weight * forester->scaled[cell]};
+        forester->search.entries[cell] = tally_pack(tally);
+        forester->search.listed[forester->listed_places[cell]] = tally_pack(tally);
+        root.tally.count += tally.count;
+        root.tally.sum += tally.sum;
+        root.cells[root.n_cells] = cell;
+        root.n_cells += weight > 0;
+    }
+    return root;
+}
+
+static bool is_pure(const struct forester *forester, const struct forest_node *node)
+{
+    for (size_t i = 1; i < node->n_cells; i++)
+        if (forester->scaled[node->cells[i]] != forester->scaled[node->cells[0]])
+            return false;
+    return true;
+}
+
+/* Move the cells on the left of the cut to the front, keeping their order; returns their number. */
+static size_t partition(const struct forester *forester, const struct forest_node *node,
+                        const struct forest_split *split)
+{
+    const struct predictor *predictor = forester->search.ground->predictors[split->predictor];
+    const uint8_t *page = predictor_page(predictor, split->cut / PAGE_CUTS);
+    uint8_t byte = (uint8_t)(split->cut % PAGE_CUTS);
+    uint32_t *cells = node->cells, *right = forester->spare;
+    size_t n_right = 0, n_cells = node->n_cells;
+
+    for (size_t i = 0; i < n_cells; i++) {
+        uint32_t cell = cells[i];
+        cells[i - n_right] = right[n_right] = cell;
+        n_right += page[cell] > byte;
+    }
+    memcpy(cells + n_cells - n_right, right, n_right * sizeof *right);
+    return n_cells - n_right;
+}
+
+/* Returns the place of the first. */
+static size_t add_nodes(struct forester *forester, size_t count)
+{
+    struct tree_model *model = forester->model;
+
+    if (!model)
+        return 0;
+    model->nodes = reserve(model->nodes, &forester->node_capacity, model->n_nodes + count,
+                           sizeof *model->nodes);
+    model->n_nodes += count;
+    return model->n_nodes - count;
+}
+
+static float threshold_of(const struct ground *ground, const struct forest_split *split,
+                          const struct forest_node *left, const struct forest_node *right)
+{
+    const struct predictor *predictor = ground->predictors[split->predictor];
+    size_t below = 0, above = predictor->n_bins;
+
+    if (ground->settings->method == TREES_EXTRA_TREES)
+        return predictor_cut_at(predictor, split->cut, split->cut + 1, split->threshold).threshold;
+    for (size_t i = 0; i < left->n_cells; i++)
+        below = MAX(below, predictor_bin(predictor, left->cells[i]));
+    for (size_t i = 0; i < right->n_cells; i++)
+        above = MIN(above, predictor_bin(predictor, right->cells[i]));
+    return predictor_cut_between(predictor, below, above).threshold;
+}
+
+/* Write the two children, the one to be split first last. */
+static void divide(struct forester *forester, struct pending parent,
+                   const struct forest_split *split, struct pending *children)
+{
+    const struct forest_node *node = &parent.node;
+    size_t n_left = partition(forester, node, split), place = add_nodes(forester, 2);
+    struct forest_node left = {node->cells, n_left, tally_without(node->tally, split->right),
+                               key_of_child(node->key, false), node->depth + 1};
+    struct forest_node right = {node->cells + n_left, node->n_cells - n_left, split->right,
+                                key_of_child(node->key, true), node->depth + 1};
+    bool is_left_larger = left.n_cells > right.n_cells;
+
+    forester->gains[split->predictor] += gain_of_score(split->score, node->tally, forester->scale);
+    if (forester->model)
+        forester->model->nodes[parent.place] = (struct tree_node){
+            {split->predictor, threshold_of(forester->search.ground, split, &left, &right)},
+            (uint32_t)(place - parent.place)};
+    children[is_left_larger] = (struct pending){left, place};
+    children[!is_left_larger] = (struct pending){right, place + 1};
+    /* Cuts of counts mostly peel a few cells off, so the larger child inherits the listing. */
+    children[1].node.is_listed = node->is_listed;
+}
+
+static void set_listed(struct forester *forester, const struct forest_node *node, bool is_listed)
+{
+    uint64_t mask = is_listed ? UINT64_MAX : 0;
+
+    for (size_t i = 0; i < node->n_cells; i++)
+        forester->search.listed[forester->listed_places[node->cells[i]]] =
+            forester->search.entries[node->cells[i]] & mask;
+}
+
+static void grow_tree(struct forester *forester, size_t tree)
+{
+    const struct ground *ground = forester->search.ground;
+    size_t most_depth = ground->settings->depth ? ground->settings->depth : SIZE_MAX;
+    size_t n_pending = 1;
+
+    forester->stack[0] = (struct pending){plant_root(forester, tree), add_nodes(forester, 1)};
+    if (forester->model)
+        forester->model->roots[forester->model->n_trees++] = forester->stack[0].place;
+    while (n_pending) {
+        struct pending next = forester->stack[--n_pending];
+        struct forest_node *node = &next.node;
+        struct forest_split split = {.predictor = NO_PREDICTOR};
+        if (node->depth < most_depth && !is_pure(forester, node)) {
+            if (!node->is_listed && node->n_cells > FEW_CELLS)
+                set_listed(forester, node, node->is_listed = true);
+            split = forester->find_split(&forester->search, node);
+        }
+        if (split.predictor != NO_PREDICTOR) {
+            forester->stack = reserve(forester->stack, &forester->stack_capacity, n_pending + 2,
+                                      sizeof *forester->stack);
+            divide(forester, next, &split, forester->stack + n_pending);
+            n_pending += 2;
+        } else if (forester->model) {
+            float mean = (float)((double)node->tally.sum / node->tally.count / forester->scale);
+            forester->model->nodes[next.place] = (struct tree_node){{0, mean}, 0};
+        }
+        if (node->is_listed)
+            set_listed(forester,
+                       split.predictor == NO_PREDICTOR ? node
+                                                       : &forester->stack[n_pending - 2].node,
+                       false);
+    }
+}
+
+static struct forester forester_new(const struct ground *ground, uint32_t own_predictor)
+{
+    size_t n_cells = ground->n_cells, n_predictors = ground->n_predictors, most_bins = 0;
+
+    for (size_t i = 0; i < n_predictors; i++)
+        most_bins = MAX(most_bins, ground->predictors[i]->n_bins);
+    struct forester forester = {
+        {ground, own_predictor,
+         trees_draws_per_node(ground->settings, n_predictors - (own_predictor != NO_PREDICTOR)),
+         deck_new(n_predictors), allocate(n_cells, sizeof(uint64_t)),
+         allocate(n_cells + n_cells / ground->block_cells + 1, sizeof(uint64_t)),
+         allocate_aligned(most_bins, sizeof *forester.search.bins)},
+        SIMD_PICK(search_forest_node),
+        /* Half the usual, which leaves room for cells that are drawn several times. */
+        .scale = scale_for((double)n_cells, n_cells) / 2,
+        .scaled = allocate(n_cells, sizeof(int32_t)),
+        .cells = allocate(n_cells, sizeof(uint32_t)),
+        .spare = allocate(n_cells, sizeof(uint32_t)),
+        .listed_places = allocate(n_cells, sizeof(uint32_t)),
+        .stack = allocate(1, sizeof *forester.stack),
+        .gains = allocate(n_predictors, sizeof(double))};
+    for (size_t cell = 0; cell < n_cells; cell++)
+        forester.listed_places[cell] = (uint32_t)(cell + cell / ground->block_cells + 1);
+    return forester;
+}
+
+static void forester_free(struct forester *forester)
+{
+    free(forester->search.deck.order);
+    free(forester->search.entries);
+    free(forester->search.listed);
+    free(forester->search.bins);
+    free(forester->scaled);
+    free(forester->cells);
+    free(forester->spare);
+    free(forester->listed_places);
+    free(forester->stack);
+    free(forester->gains);
+}
+
+void forest_fit(const struct ground *ground, const float *response, uint32_t own_predictor,
+                double *importances, struct tree_model *model)
+{
+    struct forester forester = forester_new(ground, own_predictor);
+    size_t n_trees = ground->settings->n_trees, n_predictors = ground->n_predictors;
+    float *standard = allocate(ground->n_cells, sizeof *standard);
+    struct spread spread = standardize(response, ground->n_cells, standard, 1);
+
+    for (size_t cell = 0; cell < ground->n_cells; cell++)
+        forester.scaled[cell] = (int32_t)(standard[cell] * forester.scale);
+    free(standard);
+    if (model)
+        *model = (struct tree_model){spread.mean, spread.deviation / (double)n_trees,
+                                     .roots = allocate(n_trees, sizeof *model->roots)};
+    forester.model = model;
+    memset(importances, 0, n_predictors * sizeof *importances);
+    for (size_t tree = 0; spread.deviation > 0 && tree < n_trees; tree++) {
+        grow_tree(&forester, tree);
+        scale_to_sum(forester.gains, n_predictors, 1);
+        for (size_t i = 0; i < n_predictors; i++) {
+            importances[i] += forester.gains[i];
+            forester.gains[i] = 0;
+        }
+    }
+    scale_to_sum(importances, n_predictors, 1);
+    if (model && model->n_nodes)
+        model->nodes = reallocate(model->nodes, model->n_nodes, sizeof *model->nodes);
+    forester_free(&forester);
+}

@@ -1,0 +1,61 @@
+/* Boosting of 16 targets at once, one in each lane of a vector. They are at the same tree, and so
+ * share its bag and the predictors that each node draws; the cuts are each target's own. */
+#ifndef TREES_LANES_H
+#define TREES_LANES_H
+
+#include "trees/boosting.h"
+#include "trees/cell_lists.h"
+#include "trees/draws.h"
+
+enum { TEAM_SIZE = 16 };
+
+struct team {
+    float *residuals;                   /* [cell * TEAM_SIZE + lane], for a predictor's `stride` */
+    struct course *courses[TEAM_SIZE];  /* NULL in an idle lane */
+    uint32_t own_predictors[TEAM_SIZE]; /* see tree_targets */
+};
+
+/* What all teams share. */
+struct field {
+    const struct tree_settings *settings;
+    struct predictor *const *predictors;
+    struct cell_lists *lists;
+    size_t n_predictors, n_cells, block_cells;
+};
+
+/* One thread's space for the search of a node. */
+struct lane_scratch {
+    struct deck deck;
+    int32_t *entries; /* a vector of zeros, then one for each cell of a block */
+    int32_t *tallies; /* the counts and sums to the right of cuts; it grows as needed */
+    size_t tally_capacity;
+};
+
+/* A node in each lane. */
+struct lane_node {
+    const uint16_t *members, *bag; /* for each cell, a bit for each lane */
+    uint64_t key;
+    const float *scales;
+    unsigned open; /* the lanes that may split */
+};
+
+/* The best cut of each lane in `found`, and the tallies of all lanes. */
+struct lane_splits {
+    unsigned found;
+    float scores[TEAM_SIZE];
+    int32_t predictors[TEAM_SIZE];
+    int32_t first_cuts[TEAM_SIZE], last_cuts[TEAM_SIZE]; /* all of these divide the node alike */
+    int32_t counts[TEAM_SIZE], sums[TEAM_SIZE], right_counts[TEAM_SIZE], right_sums[TEAM_SIZE];
+};
+
+typedef void lane_search_kernel(const struct field *field, const struct team *team,
+                                const struct lane_node *node, struct lane_scratch *scratch,
+                                struct lane_splits *splits);
+SIMD_DECLARE(lane_search_kernel, search_lanes);
+
+/* Add the trees `first` .. `end` - 1 to each course, or fewer if it is over before. */
+typedef void lane_boost_kernel(const struct field *field, struct team *team, size_t first,
+                               size_t end, struct lane_scratch *scratch);
+SIMD_DECLARE(lane_boost_kernel, boost_lanes);
+
+#endif

@@ -1,0 +1,234 @@
+/* The search for the best cut of a node, for 16 targets at once. A cell's entry holds, for each
+ * lane, its scaled residual above a count of 1, or 0 if it is not in the node. One addition for
+ * each listed cell of a predictor thus tallies it for all lanes. */
+#include "trees/boosting_vectors.h"
+#include "trees/lanes.h"
+
+/* Enough to count a bunch. A cut's tally is 16 counts, then 16 sums. */
+enum { COUNT_BITS = 4, TALLY_SIZE = 2 * SIMD_LANES };
+
+/* The state of the search in a part of the lanes. */
+struct search {
+    ints count, sum;
+    ints any_bits, all_bits; /* of the entries in the node: equal if all of those are */
+    ints own, draws_left;
+    floats score;
+    ints predictor, first_cut, last_cut, right_count, right_sum;
+};
+
+static void make_entries(const struct team *team, const struct lane_node *node, size_t first_cell,
+                         size_t n_cells, int32_t *entries, struct search *searches)
+{
+    const float *residuals = team->residuals + first_cell * SIMD_LANES;
+    const uint16_t *members = node->members + first_cell, *bag = node->bag + first_cell;
+
+    FOR_EACH_PART (part) {
+        floats scale = floats_load(node->scales + part * SIMD_WIDTH);
+        struct search *search = searches + part;
+        ints count = search->count, sum = search->sum;
+        ints any_bits = search->any_bits, all_bits = search->all_bits;
+        for (size_t cell = 0; cell < n_cells; cell++) {
+            size_t at = cell * SIMD_LANES + part * SIMD_WIDTH;
+            unsigned mask = members[cell] & bag[cell] & node->open;
+            ints whole = __builtin_convertvector(floats_load(residuals + at) * scale, ints);
+            ints entry = ints_pick(mask, part, (ints)((uints)whole << COUNT_BITS) | 1, (ints){0});
+            ints_store(entries + SIMD_LANES + at, entry);
+            count += entry & 1;
+            sum += entry >> COUNT_BITS;
+            any_bits |= entry;
+            all_bits &= ints_pick(mask, part, entry, ints_splat(-1));
+        }
+        search->count = count;
+        search->sum = sum;
+        search->any_bits = any_bits;
+        search->all_bits = all_bits;
+    }
+}
+
+/* The last bunch of a bin leaves the tally of all the cells above the cut below it. */
+SIMD_INLINE void tally_bunches(const uint16_t *items, const uint16_t *end, size_t bunch,
+                               const int32_t *entries, int32_t *tallies)
+{
+    ints counts[SIMD_PARTS] = {{0}}, sums[SIMD_PARTS] = {{0}};
+
+    for (; items < end; items += bunch + 1) {
+        int32_t *tally = tallies + (size_t)items[0] * TALLY_SIZE;
+        ints packed[SIMD_PARTS] = {{0}};
+        UNROLLED
+        for (size_t i = 1; i <= bunch; i++) {
+            const int32_t *entry = entries + (size_t)items[i] * (SIMD_LANES / ENTRY_STEP);
+            FOR_EACH_PART (part)
+                packed[part] += ints_load(entry + part * SIMD_WIDTH);
+        }
+        FOR_EACH_PART (part) {
+            counts[part] += packed[part] & ((1 << COUNT_BITS) - 1);
+            sums[part] += packed[part] >> COUNT_BITS;
+            ints_store(tally + part * SIMD_WIDTH, counts[part]);
+            ints_store(tally + SIMD_LANES + part * SIMD_WIDTH, sums[part]);
+        }
+    }
+}
+
+static void tally_block(const struct cell_lists *lists, size_t block, const int32_t *entries,
+                        int32_t *tallies)
+{
+    const uint16_t *items = lists->items + lists->block_starts[block];
+    const uint16_t *end = lists->items + lists->block_starts[block + 1];
+
+    if (lists->bunch == LARGE_BUNCH)
+        tally_bunches(items, end, LARGE_BUNCH, entries, tallies);
+    else
+        tally_bunches(items, end, SMALL_BUNCH, entries, tallies);
+}
+
+static void add_tallies(int32_t *to, const int32_t *from, size_t n_cuts)
+{
+    for (size_t i = 0; i < n_cuts * TALLY_SIZE; i += SIMD_WIDTH)
+        ints_store(to + i, ints_load(to + i) + ints_load(from + i));
+}
+
+/* A lane draws on beyond its share until it has a cut, unless its residuals are all the same. */
+SIMD_INLINE ints wants_more(const struct search *search)
+{
+    return (search->count > 1) & (search->any_bits != search->all_bits) &
+           ((search->draws_left > 0) | (search->score < 0));
+}
+
+SIMD_INLINE void search_cuts(struct search *search, int32_t predictor, const int32_t *tallies,
+                             size_t n_cuts)
+{
+    ints takes = wants_more(search) & (search->own != predictor);
+    floats top = floats_splat(NO_SCORE);
+
+    search->draws_left += takes;
+    for (size_t cut = 0; cut < n_cuts; cut++) {
+        const int32_t *tally = tallies + cut * TALLY_SIZE;
+        top = floats_max(
+            cut_scores(ints_load(tally), ints_load(tally + SIMD_LANES), search->count, search->sum),
+            top);
+    }
+    ints is_better = takes & (top > search->score);
+    if (!bits_of(is_better))
+        return;
+
+    floats score = floats_splat(NO_SCORE);
+    ints first = {0}, last = {0}, right_count = {0}, right_sum = {0}, cuts = {0};
+    for (size_t cut = 0; cut < n_cuts; cut++, cuts += 1) {
+        const int32_t *tally = tallies + cut * TALLY_SIZE;
+        ints count = ints_load(tally), sum = ints_load(tally + SIMD_LANES);
+        floats scores = cut_scores(count, sum, search->count, search->sum);
+        first = ints_if_above(scores, score, cuts, first);
+        right_count = ints_if_above(scores, score, count, right_count);
+        right_sum = ints_if_above(scores, score, sum, right_sum);
+        last = ints_select(count == right_count, cuts, last);
+        score = floats_max(scores, score);
+    }
+    search->score = floats_select(is_better, score, search->score);
+    search->predictor = ints_select(is_better, ints_splat(predictor), search->predictor);
+    search->first_cut = ints_select(is_better, first, search->first_cut);
+    search->last_cut = ints_select(is_better, last, search->last_cut);
+    search->right_count = ints_select(is_better, right_count, search->right_count);
+    search->right_sum = ints_select(is_better, right_sum, search->right_sum);
+}
+
+/* Room for one predictor's tallies and, if blocks must be added up, then for those of each. */
+static int32_t *reserve_tallies(const struct field *field, const uint32_t *drawn, size_t n_drawn,
+                                struct lane_scratch *scratch)
+{
+    size_t most = 0, total = 0;
+
+    for (size_t i = 0; i < n_drawn; i++) {
+        most = MAX(most, field->lists[drawn[i]].n_cuts);
+        total += field->lists[drawn[i]].n_cuts;
+    }
+    size_t needed = most + (field->n_cells > field->block_cells ? total : 0);
+    if (needed >= scratch->tally_capacity) {
+        free(scratch->tallies);
+        scratch->tally_capacity = 2 * needed + 1;
+        scratch->tallies = allocate_aligned(scratch->tally_capacity, TALLY_SIZE * sizeof(int32_t));
+    }
+    return scratch->tallies + most * TALLY_SIZE;
+}
+
+/* Search the predictors drawn from the place `first` of the deck on. */
+static void search_drawn(const struct field *field, const struct team *team,
+                         const struct lane_node *node, struct lane_scratch *scratch, size_t first,
+                         struct search *searches)
+{
+    const uint32_t *drawn = scratch->deck.order + first;
+    size_t n_drawn = scratch->deck.n_drawn - first;
+    int32_t *all_totals = reserve_tallies(field, drawn, n_drawn, scratch);
+    bool is_one_block = field->n_cells <= field->block_cells;
+    struct search repeated[SIMD_PARTS] = {0}; /* the node is tallied the first time only */
+
+    for (size_t block = 0, cell = 0; cell < field->n_cells; block++, cell += field->block_cells) {
+        size_t n_cells = MIN(field->block_cells, field->n_cells - cell);
+        int32_t *totals = is_one_block ? scratch->tallies : all_totals;
+        if (!first || !is_one_block)
+            make_entries(team, node, cell, n_cells, scratch->entries, first ? repeated : searches);
+        for (size_t i = 0; i < n_drawn; i++) {
+            const struct cell_lists *lists = &field->lists[drawn[i]];
+            tally_block(lists, block, scratch->entries, block ? scratch->tallies : totals);
+            if (block)
+                add_tallies(totals, scratch->tallies, lists->n_cuts);
+            for (size_t part = 0; cell + n_cells == field->n_cells && part < SIMD_PARTS; part++)
+                search_cuts(searches + part, (int32_t)drawn[i], totals + part * SIMD_WIDTH,
+                            lists->n_cuts);
+            totals += is_one_block ? 0 : lists->n_cuts * TALLY_SIZE;
+        }
+    }
+}
+
+static void report(const struct search *searches, struct lane_splits *splits)
+{
+    splits->found = 0;
+    FOR_EACH_PART (part) {
+        const struct search *search = searches + part;
+        size_t lane = part * SIMD_WIDTH;
+        splits->found |= bits_of(search->score >= 0) << lane;
+        floats_store(splits->scores + lane, search->score);
+        ints_store(splits->predictors + lane, search->predictor);
+        ints_store(splits->first_cuts + lane, search->first_cut);
+        ints_store(splits->last_cuts + lane, search->last_cut);
+        ints_store(splits->counts + lane, search->count);
+        ints_store(splits->sums + lane, search->sum);
+        ints_store(splits->right_counts + lane, search->right_count);
+        ints_store(splits->right_sums + lane, search->right_sum);
+    }
+}
+
+void SIMD_NAME(search_lanes)(const struct field *field, const struct team *team,
+                             const struct lane_node *node, struct lane_scratch *scratch,
+                             struct lane_splits *splits)
+{
+    struct search searches[SIMD_PARTS];
+    struct deck *deck = &scratch->deck;
+    size_t n_draws = trees_draws_per_node(field->settings, field->n_predictors);
+    size_t n_draws_of_others = trees_draws_per_node(field->settings, field->n_predictors - 1);
+
+    FOR_EACH_PART (part) {
+        ints own = ints_load((const int32_t *)team->own_predictors + part * SIMD_WIDTH);
+        searches[part] =
+            (struct search){.all_bits = ints_splat(-1),
+                            .own = own,
+                            .draws_left = ints_select(own < 0, ints_splat((int32_t)n_draws),
+                                                      ints_splat((int32_t)n_draws_of_others)),
+                            .score = floats_splat(NO_SCORE)};
+    }
+    deck_restart(deck, node->key);
+    for (size_t batch = n_draws, next_batch = 1; batch && deck->n_drawn < deck->size;) {
+        size_t first = deck->n_drawn;
+        ints has_drawn_own = {0};
+        while (deck->n_drawn < MIN(deck->size, first + batch + !!bits_of(has_drawn_own))) {
+            int32_t drawn = (int32_t)deck_draw(deck);
+            FOR_EACH_PART (part)
+                has_drawn_own |= searches[part].own == drawn;
+        }
+        search_drawn(field, team, node, scratch, first, searches);
+        batch = 0;
+        FOR_EACH_PART (part)
+            batch = bits_of(wants_more(searches + part)) ? next_batch : batch;
+        next_batch *= 2;
+    }
+    report(searches, splits);
+}

@@ -1,0 +1,175 @@
+/* The vector primitives of the engine. Sets are kept as bits: a mask has a bit for each of the 16
+ * logical lanes. */
+#ifndef TREES_VECTORS_H
+#define TREES_VECTORS_H
+
+#include "simd/vector.h"
+
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+/* Masks are also read and written four at a time, as the bits of a little-endian word. */
+typedef uint16_t lane_mask __attribute__((may_alias));
+typedef uint8_t bytes __attribute__((vector_size(4 * SIMD_WIDTH)));
+
+SIMD_INLINE ints ints_splat(int32_t value)
+{
+    return value + (ints){0};
+}
+
+SIMD_INLINE ints lane_numbers(void)
+{
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+    return ints_load(numbers);
+}
+
+SIMD_INLINE floats floats_of(ints whole)
+{
+    return __builtin_convertvector(whole, floats);
+}
+
+SIMD_INLINE ints ints_select(ints mask, ints chosen, ints otherwise)
+{
+    return (mask & chosen) | (~mask & otherwise);
+}
+
+/* `chosen` in the lanes of this part whose bit is set. */
+SIMD_INLINE ints ints_pick(unsigned mask, size_t part, ints chosen, ints otherwise)
+{
+#if SIMD_WIDTH == 16
+    (void)part;
+    return (ints)_mm512_mask_blend_epi32((__mmask16)mask, (__m512i)otherwise, (__m512i)chosen);
+#else
+    ints bits = ints_splat(1 << part * SIMD_WIDTH) << lane_numbers();
+    ints is_set = (ints_splat((int32_t)mask) & bits) == bits;
+    return ints_select(is_set, chosen, otherwise);
+#endif
+}
+
+SIMD_INLINE floats floats_pick(unsigned mask, size_t part, floats chosen, floats otherwise)
+{
+    return (floats)ints_pick(mask, part, (ints)chosen, (ints)otherwise);
+}
+
+/* `chosen` where a > b. */
+SIMD_INLINE floats floats_if_above(floats a, floats b, floats chosen, floats otherwise)
+{
+#if SIMD_WIDTH == 16
+    return _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_GT_OQ), otherwise, chosen);
+#elif SIMD_WIDTH == 8
+    return _mm256_blendv_ps(otherwise, chosen, (floats)(a > b));
+#else
+    return floats_select(a > b, chosen, otherwise);
+#endif
+}
+
+SIMD_INLINE ints ints_if_above(floats a, floats b, ints chosen, ints otherwise)
+{
+    return (ints)floats_if_above(a, b, (floats)chosen, (floats)otherwise);
+}
+
+/* A bit for each lane of a comparison. */
+SIMD_INLINE unsigned bits_of(ints comparison)
+{
+#if SIMD_WIDTH == 16
+    return _mm512_movepi32_mask((__m512i)comparison);
+#elif SIMD_WIDTH == 8
+    return (unsigned)_mm256_movemask_ps((__m256)comparison);
+#elif defined(__SSE2__)
+    return (unsigned)_mm_movemask_ps((__m128)comparison);
+#else
+    ints bits = comparison & (ints){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+SIMD_INLINE bytes bytes_load(const uint8_t *from)
+{
+    bytes vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+/* A bit for each of 64 bytes that is above `limit`. */
+SIMD_INLINE uint64_t bits_above(const uint8_t *from, uint8_t limit)
+{
+#if SIMD_WIDTH == 16
+    return _mm512_cmpgt_epu8_mask((__m512i)bytes_load(from), _mm512_set1_epi8((char)limit));
+#else
+    uint64_t bits = 0;
+    FOR_EACH_PART (part) {
+        bytes is_above = (bytes)(bytes_load(from + part * sizeof(bytes)) > limit);
+#if SIMD_WIDTH == 8
+        uint64_t some = (uint32_t)_mm256_movemask_epi8((__m256i)is_above);
+#elif defined(__SSE2__)
+        uint64_t some = (uint32_t)_mm_movemask_epi8((__m128i)is_above);
+#else
+        uint64_t halves[2], some = 0;
+        memcpy(halves, &is_above, sizeof halves);
+        for (size_t half = 0; half < 2; half++)
+            some |= (halves[half] & 0x8040201008040201U) * 0x0101010101010101U >> 56 << 8 * half;
+#endif
+        bits |= some << part * sizeof(bytes);
+    }
+    return bits;
+#endif
+}
+
+/* Append first + the place of each set bit; up to 16 entries past the new end may be written. */
+SIMD_INLINE int32_t *list_bits(uint64_t bits, int32_t first, int32_t *end)
+{
+#if SIMD_WIDTH == 16
+    UNROLLED
+    for (int32_t shift = 0; shift < 64; shift += 16) {
+        __mmask16 mask = (__mmask16)(bits >> shift);
+        __m512i places = (__m512i)(lane_numbers() + first + shift);
+        ints_store(end, (ints)_mm512_mask_compress_epi32(places, mask, places));
+        end += __builtin_popcount(mask);
+    }
+#else
+    typedef int32_t quad __attribute__((vector_size(16)));
+    static const quad places[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                    {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                    {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    UNROLLED
+    for (int32_t shift = 0; shift < 64; shift += 4) {
+        quad listed = places[bits >> shift & 15] + first + shift;
+        memcpy(end, &listed, sizeof listed);
+        end += counts[bits >> shift & 15];
+    }
+#endif
+    return end;
+}
+
+/* The halves of SIMD_WIDTH packed tallies. */
+SIMD_INLINE void unpack_tallies(const uint64_t *packed, ints *counts, ints *sums)
+{
+    ints first, second;
+
+    memcpy(&first, packed, sizeof first);
+    memcpy(&second, packed + SIMD_WIDTH / 2, sizeof second);
+#ifdef __clang__
+    for (size_t lane = 0; lane < SIMD_WIDTH; lane++) {
+        (*counts)[lane] = (2 * lane < SIMD_WIDTH ? first : second)[2 * lane % SIMD_WIDTH];
+        (*sums)[lane] = (2 * lane < SIMD_WIDTH ? first : second)[2 * lane % SIMD_WIDTH + 1];
+    }
+#else
+    *counts = __builtin_shuffle(first, second, 2 * lane_numbers());
+    *sums = __builtin_shuffle(first, second, 2 * lane_numbers() + 1);
+#endif
+}
+
+/* The gain of cuts times the node's count, or NaN where a side is empty. Swapping the sides gives
+ * the same bits, so that equal cuts of two predictors tie. */
+SIMD_INLINE floats cut_scores(ints right_count, ints right_sum, ints count, ints sum)
+{
+    floats n_right = floats_of(right_count), n_left = floats_of(count - right_count);
+    floats contrast = floats_of(right_sum) * n_left - floats_of(sum - right_sum) * n_right;
+
+    return contrast * contrast / (n_left * n_right);
+}
+
+#endif
