@@ -1,18 +1,10 @@
 #include "samples.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "matrix/store.h"
 #include "names/join.h"
 #include "text/table.h"
-
-static char *path_from_sheet(const char *sheet, const char *path)
-{
-    const char *slash = strrchr(sheet, '/');
-
-    if (*path == '/' || !slash || starts_with(sheet, "/dev/"))
-        return copy_text(path);
-    return format_text("%.*s/%s", (int)(slash - sheet), sheet, path);
-}
 
 /* Append the sample's cells to `by_cell`, whose columns are the joined rows. */
 static void add_sample(struct joined *joined, struct sparse *by_cell, const char *sample,

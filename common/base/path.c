@@ -1,0 +1,13 @@
+#include "base/path.h"
+
+#include "base/cstring.h"
+#include "base/memory.h"
+
+char *path_from_sheet(const char *sheet, const char *path)
+{
+    const char *slash = strrchr(sheet, '/');
+
+    if (*path == '/' || !slash || starts_with(sheet, "/dev/fd/") || same_text(sheet, "/dev/stdin"))
+        return copy_text(path);
+    return format_text("%.*s/%s", (int)(slash - sheet), sheet, path);
+}
