@@ -1,0 +1,42 @@
+/* Counts of regions by cells, added one at a time in any order. A region keeps a list of the cells
+ * that hit it, and folds the repeats whenever the list is full, so that memory follows the counts
+ * that are not 0. */
+#ifndef ATAC_COUNTS_H
+#define ATAC_COUNTS_H
+
+#include "matrix/sparse.h"
+
+/* Start from {0}; free `words`. */
+struct hits {
+    uint32_t *words; /* a cell; or a cell with the top bit set, followed by its count */
+    uint32_t size, capacity;
+};
+
+/* Scratch space for adding hits up. Start from {0}, and keep one for each thread. */
+struct tally {
+    _Alignas(64) uint32_t *counts;
+    uint64_t *marks, *marked_words;
+    uint32_t *columns;
+    float *values;
+    size_t n_cells;
+};
+
+/* Make room for the cells below `n_cells`. */
+void tally_reserve(struct tally *tally, size_t n_cells);
+void tally_free(struct tally *tally);
+
+void hits_make_room(struct hits *hits, struct tally *tally);
+
+static inline void hits_add(struct hits *hits, uint32_t cell, struct tally *tally)
+{
+    if (hits->size == hits->capacity)
+        hits_make_room(hits, tally);
+    hits->words[hits->size++] = cell;
+}
+
+/* The row in which each cell has the column column_of_cell[cell], or is left out for NO_NAME. It
+ * lasts until the tally is used again. */
+struct sparse_row hits_row(const struct hits *hits, const uint32_t *column_of_cell,
+                           struct tally *tally);
+
+#endif

@@ -1,0 +1,21 @@
+/* Finding listed cells among the barcodes of a sample while it is being read, under the rules of
+ * join_cells. */
+#ifndef ATAC_LISTED_CELLS_H
+#define ATAC_LISTED_CELLS_H
+
+#include "fragments.h"
+
+struct listed_cells;
+
+/* The cells of `listed` that belong to the sample; NULL if there is none. `is_only_sample` allows
+ * names without ___sample. */
+struct listed_cells *listed_cells_new(const struct names *listed, const struct sample *sample,
+                                      bool is_only_sample);
+/* Turn each fragment's barcode number into its number in `listed`, or NO_NAME. */
+void listed_cells_apply(struct listed_cells *cells, struct fragment *fragments, size_t count);
+/* After a million fragments or so: fail if they show that the list is not theirs. */
+void listed_cells_check_early(const struct listed_cells *cells);
+/* Report how many matched, fail if too few did, and free. */
+void listed_cells_end(struct listed_cells *cells);
+
+#endif
