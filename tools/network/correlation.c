@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "centre.h"
+#include "stats/pearson.h"
 #include "stats/ranks.h"
 #include "threads/parallel.h"
 
@@ -101,14 +102,6 @@ static double sparse_dot(const double *dense, struct sparse_row row)
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-static double rho_of(double products, double squares, double other_squares)
-{
-    if (squares == 0 || other_squares == 0)
-        return NAN;
-    double rho = products / sqrt(squares * other_squares);
-    return MAX(-1, MIN(rho, 1));
-}
-
 static double masked_rho(const struct job *job, struct scratch *scratch, struct sparse_row partner)
 {
     double squares[2], products = 0;
@@ -125,7 +118,7 @@ static double masked_rho(const struct job *job, struct scratch *scratch, struct 
         squares[side] = centre(job, scratch, scratch->masked[side], count, scratch->centred[side]);
     for (size_t i = 0; i < count; i++)
         products += scratch->centred[0][i] * scratch->centred[1][i];
-    return rho_of(products, squares[0], squares[1]);
+    return pearson_from_sums(products, squares[0], squares[1]);
 }
 
 static void correlate_pivot(void *context, size_t row, size_t thread)
@@ -145,9 +138,10 @@ static void correlate_pivot(void *context, size_t row, size_t thread)
         if (job->pairs->partner[pairs[i]] == NO_NAME)
             continue;
         const struct partner *partner = &job->partners[job->pairs->partner[pairs[i]]];
-        job->rho[pairs[i]] = job->masks_zeros ? masked_rho(job, scratch, partner->entries)
-                                              : rho_of(sparse_dot(centred, partner->entries),
-                                                       squares, partner->squares);
+        job->rho[pairs[i]] = job->masks_zeros
+                                 ? masked_rho(job, scratch, partner->entries)
+                                 : pearson_from_sums(sparse_dot(centred, partner->entries), squares,
+                                                     partner->squares);
     }
     progress_add(count);
 }

@@ -1,0 +1,55 @@
+#include "triplets.h"
+
+#include "base/memory.h"
+
+static void set_capacity(struct triplets *triplets, size_t n_importances, size_t capacity)
+{
+    for (size_t key = 0; key < N_TRIPLET_KEYS; key++)
+        triplets->numbers[key] = reallocate(triplets->numbers[key], capacity, sizeof(uint32_t));
+    for (size_t i = 0; i < n_importances; i++)
+        triplets->importances[i] = reallocate(triplets->importances[i], capacity, sizeof(double));
+}
+
+struct triplets *triplets_read(struct strings paths, bool with_importances, const char *left_out)
+{
+    static const char *const names[] = {[BY_TF2G] = "importance_tf2g", [BY_R2G] = "importance_r2g"};
+    struct table *table = table_open(paths, &eregulons_kind);
+    struct triplets *triplets = allocate(1, sizeof *triplets);
+    size_t columns[N_IMPORTANCES], n_importances = with_importances ? N_IMPORTANCES : 0;
+    size_t capacity = 1024;
+
+    for (size_t i = 0; i < n_importances; i++)
+        columns[i] = table_require(table, names[i], "egrn-merge writes it");
+    for (size_t key = 0; key < N_TRIPLET_KEYS; key++)
+        triplets->names[key] = names_new(table_place(table).path);
+    triplets->text = kept_rows_new(table, left_out);
+    set_capacity(triplets, n_importances, capacity);
+    while (table_next(table)) {
+        size_t row = triplets->count++;
+        if (row == INT32_MAX)
+            fail_at(table_place(table), "more than 2^31 triplets; keep fewer eRegulons");
+        if (row == capacity)
+            set_capacity(triplets, n_importances, capacity *= 2);
+        for (size_t key = 0; key < N_TRIPLET_KEYS; key++)
+            triplets->numbers[key][row] =
+                names_add_again(triplets->names[key], table_text(table, key),
+                                row ? triplets->numbers[key][row - 1] : NO_NAME);
+        for (size_t i = 0; i < n_importances; i++)
+            triplets->importances[i][row] = table_finite(table, columns[i]);
+        kept_rows_add(triplets->text, table);
+    }
+    table_close(table);
+    return triplets;
+}
+
+void triplets_free(struct triplets *triplets)
+{
+    for (size_t key = 0; key < N_TRIPLET_KEYS; key++) {
+        names_free(triplets->names[key]);
+        free(triplets->numbers[key]);
+    }
+    for (size_t i = 0; i < N_IMPORTANCES; i++)
+        free(triplets->importances[i]);
+    kept_rows_free(triplets->text);
+    free(triplets);
+}
