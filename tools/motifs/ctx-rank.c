@@ -1,0 +1,79 @@
+/* ctx-rank - turn motif scores into the tops of their rankings. */
+#include "base/memory.h"
+#include "base/progress.h"
+#include "cli/cli.h"
+#include "database.h"
+#include "matrix/write.h"
+#include "species.h"
+#include "stats/motif_ranks.h"
+
+/* Ranks travel as floats, which hold every whole number up to here. */
+enum { DEEPEST_TOP = 1 << 24 };
+
+struct ranking {
+    struct motif_ranker *ranker;
+    struct species *species; /* or NULL */
+    size_t n_columns, top;
+    float *ranks; /* 1 .. top */
+    struct shard shard;
+};
+
+static void rank_motif(void *context, const struct matrix_row *row, size_t thread,
+                       struct writer *out)
+{
+    const struct ranking *ranking = context;
+
+    if (!shard_takes(ranking->shard, row->index))
+        return;
+    const uint32_t *best =
+        motif_ranks_top(ranking->ranker, thread, row->name, matrix_row_dense(row),
+                        ranking->species ? ranking->n_columns : ranking->top);
+    uint32_t *joint = ranking->species ? species_rank(ranking->species, row, best) : NULL;
+    matrix_write_sparse_row(
+        out, row->name, (struct sparse_row){ranking->top, joint ? joint : best, ranking->ranks});
+    free(joint);
+}
+
+int main(int argc, char **argv)
+{
+    double depth = DEFAULT_RANK_FRACTION;
+    struct strings species = {0};
+    const struct cli_option options[] = {
+        {"top", "DEPTH", "ranks to keep: a fraction of the columns up to 1, else a count",
+         .real = &depth, .min = 1e-9, .max = DEEPEST_TOP},
+        {"species", "SCORES", "the same regions in another species: rank by conservation",
+         .texts = &species},
+        {0},
+    };
+    const struct cli_program program = {
+        "ctx-rank",    "rank the regions or genes of each motif by score",
+        "[SCORES...]", "ctx-rank scores.tsv.gz | ctx-recover --sets topics.tsv > hits.tsv",
+        options,       CLI_SHARD};
+    struct cli cli = cli_parse(argc, argv, &program);
+    struct matrix_reader *in = scores_open(cli.inputs);
+    const struct names *columns = matrix_columns(in);
+    struct ranking ranking = {motif_ranker_new(columns, cli.seed), .n_columns = columns->count,
+                              .top = ranks_of_depth(depth, columns->count), .shard = cli.shard};
+    struct writer *out = writer_open(cli.output);
+    char *directive = format_text("ranking\ttop=%zu", ranking.top);
+
+    if (ranking.top > DEEPEST_TOP)
+        fail("%s: at most %d ranks can be kept; lower --top", columns->source, DEEPEST_TOP);
+    ranking.ranks = allocate(ranking.top, sizeof *ranking.ranks);
+    for (size_t rank = 0; rank < ranking.top; rank++)
+        ranking.ranks[rank] = (float)(rank + 1);
+    if (species.count)
+        ranking.species = species_read(species, columns, cli.seed);
+    matrix_write_header(out, directive, "motif", columns);
+    progress_start("motifs", 0);
+    matrix_map(in, &(struct matrix_job){rank_motif, .out = out, .context = &ranking});
+    progress_end();
+    writer_close(out);
+
+    free(directive);
+    free(ranking.ranks);
+    species_free(ranking.species);
+    motif_ranker_free(ranking.ranker);
+    matrix_close(in);
+    return cli_finish();
+}

@@ -1,0 +1,265 @@
+/* ctx-recover - find the motifs whose rankings recover a set early, and their leading edges. */
+#include <math.h>
+#include <stdatomic.h>
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "cli/cli.h"
+#include "hits.h"
+#include "recovery.h"
+#include "stats/sort.h"
+#include "threads/parallel.h"
+
+enum { NARROW_WINDOW = 10 };
+
+struct settings {
+    double auc_fraction, rank_depth, least_nes, most_missing;
+    const char *statistics;
+};
+
+struct analysis {
+    const struct queries *queries;
+    struct rankings rankings;
+    size_t window;
+    double least_nes;
+    uint32_t *motif_order; /* by name */
+
+    /* The sets in hand: a batch for each thread. */
+    const uint32_t *sets;
+    struct recovery *recoveries;
+    size_t n_sets, batch_size;
+    atomic_size_t n_enriched;
+};
+
+static size_t choose_window(double fraction, const struct names *columns)
+{
+    size_t window = (size_t)rint(fraction * (double)columns->count);
+
+    if (window < 2)
+        warning("%s: %g of %zu columns is too few ranks for an AUC, so 2 are taken; raise "
+                "--auc-fraction",
+                columns->source, fraction, columns->count);
+    else if (window < NARROW_WINDOW)
+        note("%s: the AUC rests on only %zu of %zu ranks; a larger --auc-fraction is steadier",
+             columns->source, window, columns->count);
+    return MAX(window, 2);
+}
+
+static size_t choose_depth(double wanted, size_t window, const struct matrix_reader *in)
+{
+    const struct names *columns = matrix_columns(in);
+    size_t depth = ranks_of_depth(isnan(wanted) ? DEFAULT_RANK_FRACTION : wanted, columns->count);
+
+    if (depth + 1 < window && !isnan(wanted))
+        fail("%s: the AUC needs %zu ranks, but the curves end after %zu; raise --rank-fraction or "
+             "lower --auc-fraction",
+             columns->source, window, depth);
+    depth = MAX(depth, window - 1);
+    if (depth > matrix_ranking_top(in))
+        fail("%s: %zu ranks are needed, but the ranking holds the top %zu; make it with ctx-rank "
+             "--top %zu",
+             columns->source, depth, matrix_ranking_top(in), depth);
+    return depth;
+}
+
+static bool has_weight(const struct queries *queries, size_t set)
+{
+    const struct sets *sets = queries->sets;
+    bool found = false;
+
+    for (size_t i = sets->first[set]; i < sets->first[set + 1]; i++) {
+        if (sets->weight[i] < 0)
+            fail("%s: '%s' has a negative weight in the set '%s'; weights must be 0 or more",
+                 sets->names->source, sets->members->text[sets->member[i]], sets->names->text[set]);
+        found |= sets->weight[i] > 0 && queries_has_column(queries, sets->member[i]);
+    }
+    return found;
+}
+
+/* Returns how many sets can be analysed. */
+static size_t choose_sets(const struct queries *queries, double most_missing, uint32_t *chosen)
+{
+    const struct names *names = queries->sets->names;
+    size_t count = 0, n_incomplete = 0;
+
+    for (uint32_t set = 0; set < names->count; set++) {
+        size_t size = sets_size(queries->sets, set), known = queries_count_mapped(queries, set);
+        if (!queries->map->has_regions && known < size &&
+            (double)(size - known) / (double)size >= most_missing)
+            n_incomplete++;
+        else if (has_weight(queries, set))
+            chosen[count++] = set;
+    }
+    if (n_incomplete && !count)
+        fail("%s: every set has %g%% or more of its genes missing from the database (%zu of %zu "
+             "genes are known); use a database of the same annotation, or raise --max-missing",
+             names->source, 100 * most_missing, queries->map->n_mapped,
+             queries->sets->members->count);
+    if (n_incomplete)
+        warning("%s: %zu of %zu sets have %g%% or more of their genes missing from the database "
+                "and are skipped; --max-missing changes that",
+                names->source, n_incomplete, names->count, 100 * most_missing);
+    if (count + n_incomplete < names->count)
+        warning("%s: %zu of %zu sets have no member in the database, or only weights of 0, and are "
+                "skipped",
+                names->source, names->count - count - n_incomplete, names->count);
+    return count;
+}
+
+static void measure_batch(void *context, size_t batch, size_t thread)
+{
+    const struct analysis *analysis = context;
+    size_t first = batch * analysis->batch_size;
+    size_t end = MIN(first + analysis->batch_size, analysis->n_sets);
+
+    (void)thread;
+    for (size_t i = first; i < end; i++)
+        analysis->recoveries[i].set = mapped_set_of(analysis->queries, analysis->sets[i]);
+    recovery_measure(&analysis->rankings, analysis->window, analysis->recoveries + first,
+                     end - first);
+}
+
+/* By falling NES, then by name. Returns their number. */
+static size_t list_enriched(const struct analysis *analysis, const double *nes, uint32_t *motifs)
+{
+    size_t n_motifs = analysis->rankings.motifs->count, count = 0;
+    uint32_t *by_name = allocate(n_motifs, sizeof *by_name);
+    double *scores = allocate(n_motifs, sizeof *scores);
+
+    for (size_t i = 0; i < n_motifs; i++) {
+        by_name[count] = analysis->motif_order[i];
+        scores[count] = nes[by_name[count]];
+        count += scores[count] >= analysis->least_nes;
+    }
+    sort_order(scores, count, DESCENDING, motifs);
+    for (size_t i = 0; i < count; i++)
+        motifs[i] = by_name[motifs[i]];
+    free(by_name);
+    free(scores);
+    return count;
+}
+
+static void write_hits(void *context, size_t index, size_t thread, struct writer *out)
+{
+    struct analysis *analysis = context;
+    const struct sets *sets = analysis->queries->sets;
+    const struct recovery *recovery = &analysis->recoveries[index];
+    struct edge_finder finder = edge_finder_new(&analysis->rankings, recovery);
+    uint32_t *motifs = allocate(analysis->rankings.motifs->count, sizeof *motifs);
+    size_t count = list_enriched(analysis, recovery->nes, motifs);
+
+    (void)thread;
+    for (size_t i = 0; i < count; i++) {
+        struct leading_edge edge = edge_finder_find(&finder, motifs[i]);
+        double statistics[] = {recovery->nes[motifs[i]], recovery->auc[motifs[i]],
+                               (double)edge.rank_at_max};
+        hits_write(out, sets->members, &recovery->set,
+                   &(struct enriched_motif){sets->names->text[analysis->sets[index]],
+                                            analysis->rankings.motifs->text[motifs[i]], statistics,
+                                            COUNT_OF(statistics), edge.positions, edge.count});
+        analysis->n_enriched += edge.count > 0;
+    }
+    free(motifs);
+    edge_finder_free(&finder);
+}
+
+static void write_statistics(const struct analysis *analysis, size_t index, struct writer *out)
+{
+    const struct names *motifs = analysis->rankings.motifs;
+
+    for (size_t motif = 0; motif < motifs->count; motif++) {
+        writer_text(out, analysis->queries->sets->names->text[analysis->sets[index]]);
+        writer_text(out, motifs->text[motif]);
+        writer_number(out, analysis->recoveries[index].nes[motif]);
+        writer_number(out, analysis->recoveries[index].auc[motif]);
+        writer_end_row(out);
+    }
+}
+
+static void analyse(struct analysis *analysis, const uint32_t *sets, size_t n_sets,
+                    struct writer *hits, struct writer *statistics)
+{
+    size_t n_threads = parallel_threads();
+    size_t most_at_once = n_threads * recovery_batch_size(&analysis->rankings);
+
+    analysis->motif_order = names_order(analysis->rankings.motifs);
+    analysis->recoveries = allocate(most_at_once, sizeof *analysis->recoveries);
+    progress_start("sets", n_sets);
+    for (size_t first = 0; first < n_sets; first += most_at_once) {
+        size_t count = analysis->n_sets = MIN(most_at_once, n_sets - first);
+        analysis->sets = sets + first;
+        analysis->batch_size = (count + n_threads - 1) / n_threads;
+        parallel_for((count - 1) / analysis->batch_size + 1, measure_batch, analysis);
+        writer_parallel(hits, count, write_hits, analysis);
+        for (size_t i = 0; i < count; i++) {
+            if (statistics)
+                write_statistics(analysis, i, statistics);
+            recovery_free(&analysis->recoveries[i]);
+        }
+    }
+    progress_end();
+    free(analysis->motif_order);
+    free(analysis->recoveries);
+}
+
+static void run(const struct cli *cli, const struct query_request *request,
+                const struct settings *settings)
+{
+    struct matrix_reader *in = ranking_open(cli->inputs);
+    size_t window = choose_window(settings->auc_fraction, matrix_columns(in));
+    size_t depth = choose_depth(settings->rank_depth, window, in);
+    struct queries *queries = queries_read(request, matrix_columns(in));
+    uint32_t *sets = allocate(queries->sets->names->count, sizeof *sets);
+    size_t n_chosen = choose_sets(queries, settings->most_missing, sets);
+    size_t first = shard_first(cli->shard, n_chosen), end = shard_end(cli->shard, n_chosen);
+    struct writer *hits = writer_open(cli->output);
+    struct writer *statistics = settings->statistics ? writer_open(settings->statistics) : NULL;
+    struct analysis analysis = {queries, rankings_load(in, depth), window, settings->least_nes};
+
+    writer_header(hits, "set\tmotif\tmember\tnes\tauc\trank_at_max");
+    if (statistics)
+        writer_header(statistics, "set\tmotif\tnes\tauc");
+    analyse(&analysis, sets + first, end - first, hits, statistics);
+    if (!analysis.n_enriched)
+        warning("no hits: %zu sets were read, %zu analysed, and none of %zu motifs reaches an NES "
+                "of %g in them",
+                queries->sets->names->count, end - first, analysis.rankings.motifs->count,
+                settings->least_nes);
+    writer_close(hits);
+    if (statistics)
+        writer_close(statistics);
+    rankings_free(&analysis.rankings);
+    free(sets);
+    queries_free(queries);
+    matrix_close(in);
+}
+
+int main(int argc, char **argv)
+{
+    struct query_request request = DEFAULT_QUERY_REQUEST;
+    struct settings settings = {
+        .auc_fraction = 0.005, .rank_depth = NAN, .least_nes = 3, .most_missing = 0.2};
+    const struct cli_option options[] = {
+        QUERY_OPTIONS(request),
+        {"auc-fraction", "SHARE", "share of the ranking that the AUC covers; SCENIC takes 0.05",
+         .real = &settings.auc_fraction, .min = 1e-9, .max = 1},
+        {"rank-fraction", "DEPTH",
+         "depth of the leading edge: a fraction up to 1, else a count; SCENIC takes 5000 [0.05]",
+         .real = &settings.rank_depth, .min = 1e-9, .max = 1e9},
+        {"nes", "X", "least normalised enrichment score", .real = &settings.least_nes},
+        {"weighted", NULL, "count members by their weights", .flag = &request.sets.has_weights},
+        {"max-missing", "SHARE", "skip a gene set if the database lacks this share of it or more",
+         .real = &settings.most_missing, .min = 0, .max = 1},
+        {"statistics", "FILE", "write the NES and AUC of every set and motif",
+         .text = &settings.statistics},
+        {0},
+    };
+    const struct cli_program program = {
+        "ctx-recover",  "find enriched motifs and their targets by cisTarget's recovery curves",
+        "[RANKING...]", "ctx-rank scores.tsv.gz | ctx-recover --sets topics.tsv > hits.tsv",
+        options,        CLI_SHARD};
+    struct cli cli = cli_parse(argc, argv, &program);
+
+    run(&cli, &request, &settings);
+    return cli_finish();
+}

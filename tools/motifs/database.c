@@ -1,0 +1,109 @@
+#include "database.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/spool.h"
+
+static struct matrix_reader *database_open(struct strings paths)
+{
+    struct matrix_reader *in =
+        matrix_open_as(paths, (struct matrix_request){.rows = ANY_ROWS, .keeps_orientation = true});
+
+    if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_FOLDER)
+        fail("%s: this is a matrix of cells, where one of motifs is needed; motif-score makes it",
+             matrix_columns(in)->source);
+    return in;
+}
+
+struct matrix_reader *scores_open(struct strings paths)
+{
+    struct matrix_reader *in = database_open(paths);
+
+    if (matrix_form(in) == MATRIX_RANKING)
+        fail("%s: this is a ranking, where scores are needed; give the output of motif-score",
+             matrix_columns(in)->source);
+    return in;
+}
+
+struct matrix_reader *ranking_open(struct strings paths)
+{
+    struct matrix_reader *in = database_open(paths);
+
+    if (matrix_form(in) != MATRIX_RANKING)
+        fail("%s: these are scores, where a ranking is needed; pipe them through ctx-rank",
+             matrix_columns(in)->source);
+    return in;
+}
+
+size_t ranks_of_depth(double depth, size_t n_columns)
+{
+    double count = depth <= 1 ? depth * (double)n_columns : depth;
+
+    return (size_t)MIN(MAX(count, 1), (double)n_columns);
+}
+
+struct loading {
+    struct rankings rankings;
+    size_t top;
+};
+
+static void order_by_rank(void *context, const struct matrix_row *row, size_t thread,
+                          struct writer *result)
+{
+    const struct loading *loading = context;
+    struct sparse_row entries = matrix_row_sparse(row);
+    uint32_t *columns = reallocate(NULL, loading->top, sizeof *columns);
+
+    (void)thread;
+    if (entries.count != loading->top)
+        fail_at(row->place,
+                "motif '%s' has %zu ranks where %zu are expected; the line may be cut short, or "
+                "columns were dropped after ctx-rank",
+                row->name, entries.count, loading->top);
+    memset(columns, 0xff, loading->top * sizeof *columns);
+    for (size_t i = 0; i < entries.count; i++) {
+        float value = entries.values[i];
+        size_t rank = value >= 1 && value <= (float)loading->top ? (size_t)value : 0;
+        if ((float)rank != value || columns[rank - 1] != NO_NAME)
+            fail_at(row->place,
+                    "motif '%s': the rank %g is repeated, or is no whole number from 1 to %zu; "
+                    "make the ranking with ctx-rank",
+                    row->name, value, loading->top);
+        columns[rank - 1] = entries.columns[i];
+    }
+    writer_bytes(result, columns, loading->rankings.depth * sizeof *columns);
+    free(columns);
+}
+
+static void keep_ranking(void *context, const char *name, size_t index, const char *bytes,
+                         size_t size)
+{
+    (void)name;
+    (void)index;
+    spool_append(((struct loading *)context)->rankings.spool, bytes, size);
+}
+
+struct rankings rankings_load(struct matrix_reader *in, size_t depth)
+{
+    size_t n_columns = matrix_columns(in)->count;
+    struct loading loading = {{matrix_row_names(in), n_columns, depth, spool_open()},
+                              MIN(matrix_ranking_top(in), n_columns)};
+
+    progress_start("motifs", 0);
+    matrix_map(in, &(struct matrix_job){order_by_rank, keep_ranking, .context = &loading});
+    progress_end();
+    return loading.rankings;
+}
+
+void rankings_read(const struct rankings *rankings, size_t first_motif, size_t count,
+                   uint32_t *columns)
+{
+    size_t size = rankings->depth * sizeof *columns;
+
+    spool_read(rankings->spool, first_motif * size, columns, count * size);
+}
+
+void rankings_free(struct rankings *rankings)
+{
+    spool_close(rankings->spool);
+}
