@@ -1,0 +1,81 @@
+load ../support/helpers
+
+CASE=$REFERENCE/aucell
+
+# Five genes in two cells; b ties throughout.
+small() {
+    tsv '#gene a b' 'g1 5 0' 'g2 2 0' 'g3 2 0' 'g4 0 0' 'g5 -1 0' >matrix
+}
+
+@test "the reference case: Python, weighted and R" {
+    for pair in :-q -weighted:--weighted; do
+        aucell --sets "$CASE/sets${pair%:*}.tsv" "${pair#*:}" --min-present 0.8 "$CASE/expr.tsv" >auc
+        close_tables <(grep -vP '^present(78|30|10|0+)\t' "$CASE/expected${pair%:*}.tsv") auc 1 1e-8
+    done
+    aucell --sets "$CASE/sets.tsv" --variant r "$CASE/expr.tsv" >auc
+    close_tables "$CASE/expected-r.tsv" auc 1 1e-8
+}
+
+@test "sets are scored down to 20% present, with warnings" {
+    aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv" 2>said | cut -f 1 | grep present >kept
+    tsv present30 present78 present80 present90 | diff - <(sort kept)
+    grep -q '2 of 26 sets.*dropped' said
+    grep -q '2 of 26 sets.*under 80%' said
+}
+
+@test "ties take their mean, and zeros rank above negative values" {
+    small
+    tsv '#set member' 'top g1' 'tied g2' 'zero g4' 'low g5' >sets
+    aucell --sets sets --top-rank 5 matrix | diff - <(tsv '#set a b' 'top 0.8 0.4' 'tied 0.5 0.4' \
+        'zero 0.2 0.4' 'low 0 0.4')
+    aucell --sets sets --top-rank 3 --normalize matrix | rows | head -1 | diff - <(tsv 'top 1 0.3')
+    aucell --sets sets --top-detected 1 matrix | cmp - <(aucell --sets sets --top-rank 3 matrix)
+}
+
+@test "eRegulons on a topic model score as on its imputed matrix" {
+    topic_model "$REFERENCE"/diff-test/{region-topic,topic-cell}.tsv >model
+    tsv '#eregulon tf region gene' >eregulons
+    awk -v OFS='\t' '$1 == "region" && NR % 3 { print "e" NR % 7, "tf", $2, "g" }' model >>eregulons
+    aucell --sets eregulons --member region model >auc
+    [[ $(rows auc | wc -l) == 7 ]]
+    mat-cat model | aucell --sets eregulons --member region | cmp - auc
+    same_bytes_everywhere aucell --sets eregulons --member region model
+    refuses --member -- aucell --sets eregulons model
+}
+
+@test "region sets take the peaks of a folder that has genes too" {
+    tsv '#set member' 's chr1:9900-10400' >sets
+    folders=("$FORMS"/mtx-peaks/same-arc*)
+    aucell --sets sets --top-rank 2 "${folders[0]}" | grep -q '^s'
+}
+
+@test "the same bytes everywhere, in shards, and from the sparse form" {
+    same_bytes_everywhere aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv"
+    same_in_shards aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv"
+    mat-cat --to sparse "$CASE/expr.tsv" | aucell --sets "$CASE/sets.tsv" |
+        cmp - <(aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv")
+}
+
+@test "no sets, or no rows, give a header" {
+    small
+    tsv '#set member' >none
+    aucell --sets none matrix | diff - <(tsv '#set a b')
+    tsv '#eregulon tf region gene' >none
+    aucell --sets none --member gene matrix | diff - <(tsv '#set a b')
+    head -1 matrix | aucell --sets "$CASE/sets.tsv" | diff - <(tsv '#set a b')
+}
+
+@test "bad input is refused" {
+    small
+    tsv '#set member weight' 's g1 -1' >sets
+    refuses 'rank 0 of 5' --top-fraction -- aucell --sets sets matrix
+    refuses g1 'weight -1' -- aucell --sets sets --weighted matrix
+    refuses '0 of' -- aucell --sets "$CASE/sets.tsv" matrix
+    tsv 's g'{1,6,7,8,9,10} >few
+    refuses --min-present -- aucell --sets few matrix
+    gzip -c "$CASE/expr.tsv" | head -c -100 >cut.gz
+    refuses 'cut short' -- aucell --sets "$CASE/sets.tsv" cut.gz
+    refuses :3 '3 values where 4' -- aucell --sets sets "$FORMS/matrix/refuse-short-row.tsv"
+    refuses_full_disk aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv"
+    run -2 aucell --sets sets --weighted --variant r matrix
+}

@@ -1,0 +1,122 @@
+#include "auc.h"
+
+#include "auc_imputed.h"
+#include "base/memory.h"
+#include "base/progress.h"
+#include "threads/parallel.h"
+
+struct auc_worker {
+    struct sparse_row *rows;
+    struct sparse imputed;
+    struct credits credits;
+    size_t n_shallow;
+};
+
+struct auc_job {
+    const struct matrix_store *matrix;
+    size_t cutoff;
+    const struct auc_set *sets;
+    size_t n_sets, block_cells;
+    double *areas;
+    struct sparse phi;
+    struct auc_worker *workers;
+};
+
+static size_t entries_before(struct sparse_row row, size_t column)
+{
+    size_t low = 0;
+
+    if (!row.count || row.columns[0] >= column)
+        return 0;
+    if (row.columns[row.count - 1] < column)
+        return row.count;
+    for (size_t span = row.count; span > 1; span -= span / 2)
+        low += row.columns[low + span / 2] < column ? span / 2 : 0;
+    return low + 1;
+}
+
+static void cut_block(const struct sparse *entries, struct cell_block *block)
+{
+    for (size_t i = 0; i < block->n_rows; i++) {
+        struct sparse_row row = sparse_get_row(entries, i);
+        size_t first = entries_before(row, block->first_column);
+        size_t end = entries_before(row, block->first_column + block->n_cells);
+        block->rows[i] = (struct sparse_row){end - first, row.columns + first, row.values + first};
+    }
+}
+
+/* Every member is first taken for a zero; its entries then add what they earn beyond that. */
+static void sum_credits(const struct cell_block *block, const struct credits *credits,
+                        const struct auc_set *set, double *areas)
+{
+    const double *above_zero = credits->above_zero;
+    size_t first_column = block->first_column;
+
+    for (size_t cell = 0; cell < block->n_cells; cell++)
+        areas[cell] = set->total_weight * credits->of_zero[cell];
+    for (size_t member = 0; member < set->count; member++) {
+        struct sparse_row entries = block->rows[set->rows[member]];
+        const uint32_t *level = credits->level + credits->first[set->rows[member]];
+        double weight = set->weights[member];
+        for (size_t i = 0; i < entries.count; i++)
+            areas[entries.columns[i] - first_column] += weight * above_zero[level[i]];
+    }
+    /* Negative values earn less than zeros, and rounding may take that below nothing. */
+    for (size_t cell = 0; cell < block->n_cells; cell++)
+        areas[cell] = MAX(areas[cell], 0);
+}
+
+static void score_block(void *context, size_t index, size_t thread)
+{
+    struct auc_job *job = context;
+    struct auc_worker *worker = &job->workers[thread];
+    size_t n_rows = job->matrix->rows->count, n_cells = job->matrix->columns->count;
+    size_t first = index * job->block_cells;
+
+    if (!worker->rows)
+        worker->rows = allocate(n_rows, sizeof *worker->rows);
+    struct cell_block block = {worker->rows, n_rows, first, MIN(job->block_cells, n_cells - first)};
+    if (job->matrix->model)
+        imputed_top(job->matrix->model, &job->phi, first, job->cutoff - 1, &worker->imputed,
+                    &block);
+    else
+        cut_block(&job->matrix->entries, &block);
+    credits_find(&worker->credits, &block, job->cutoff);
+    worker->n_shallow += worker->credits.n_shallow;
+    for (size_t set = 0; set < job->n_sets; set++)
+        sum_credits(&block, &worker->credits, &job->sets[set], job->areas + set * n_cells + first);
+    progress_add(block.n_cells);
+}
+
+/* A block holds about a million entries, so that its scratch space stays in the cache. */
+static size_t cells_per_block(const struct matrix_store *matrix)
+{
+    if (matrix->model)
+        return IMPUTED_BLOCK_CELLS;
+    size_t per_cell = sparse_count(&matrix->entries) / MAX(matrix->columns->count, 1) + 1;
+    size_t wanted = MAX(((size_t)1 << 20) / per_cell, 64);
+
+    return MIN(MIN(wanted, MOST_BLOCK_CELLS), MAX(INT32_MAX / matrix->rows->count, 1));
+}
+
+size_t auc_areas(const struct matrix_store *matrix, size_t cutoff, const struct auc_set *sets,
+                 size_t n_sets, double *areas)
+{
+    struct auc_job job = {matrix, cutoff, sets, n_sets, cells_per_block(matrix), areas};
+    size_t n_shallow = 0;
+
+    job.workers = allocate(parallel_threads(), sizeof *job.workers);
+    if (matrix->model)
+        job.phi = imputed_phi(matrix->model);
+    parallel_for((matrix->columns->count + job.block_cells - 1) / job.block_cells, score_block,
+                 &job);
+    for (size_t thread = 0; thread < parallel_threads(); thread++) {
+        n_shallow += job.workers[thread].n_shallow;
+        free(job.workers[thread].rows);
+        sparse_free(&job.workers[thread].imputed);
+        credits_free(&job.workers[thread].credits);
+    }
+    free(job.workers);
+    sparse_free(&job.phi);
+    return n_shallow;
+}
