@@ -3,10 +3,9 @@
 
 #include "base/memory.h"
 #include "cli/cli.h"
-#include "intervals/genes.h"
+#include "intervals/promoters.h"
 #include "intervals/regions.h"
 #include "names/list.h"
-#include "stats/sort.h"
 
 struct reach {
     int64_t least, most;
@@ -16,12 +15,6 @@ struct rules {
     struct reach upstream, downstream;
     int64_t promoter_up, promoter_down;
     bool has_boundaries, removes_promoters;
-};
-
-/* Promoters are all of one width, so their ends, sorted within each chromosome, tell all. */
-struct promoters {
-    int64_t *ends, width;
-    size_t *first; /* of each chromosome, and one more */
 };
 
 struct link {
@@ -39,45 +32,6 @@ struct search {
     size_t n_links, *link_of_region;
 };
 
-static struct promoters find_promoters(const struct genes *genes, struct rules rules)
-{
-    struct promoters promoters = {.width = rules.promoter_up + rules.promoter_down,
-                                  .first = allocate(genes->chromosomes->count + 1, sizeof(size_t))};
-    size_t count = 0, *first = promoters.first;
-
-    for (size_t i = 0; i < genes->count; i++)
-        count += genes->items[i].n_tss;
-    promoters.ends = allocate(count, sizeof *promoters.ends);
-    const struct gene *gene = genes->items;
-    for (size_t chromosome = 0, at = 0; chromosome < genes->chromosomes->count; chromosome++) {
-        for (; gene < genes->items + genes->count && gene->chromosome == chromosome; gene++)
-            for (size_t i = 0; i < gene->n_tss; i++)
-                promoters.ends[at++] =
-                    gene_promoter(gene, gene->tss[i], rules.promoter_up, rules.promoter_down).end;
-        first[chromosome + 1] = at;
-        sort_u64((uint64_t *)promoters.ends + first[chromosome], at - first[chromosome]);
-    }
-    return promoters;
-}
-
-/* The last promoter end at or before `position` and the first after it; far away if none. */
-static struct interval ends_around(const struct promoters *promoters, uint32_t chromosome,
-                                   int64_t position)
-{
-    size_t first = promoters->first[chromosome], stop = promoters->first[chromosome + 1];
-    size_t low = first;
-
-    for (size_t high = stop; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (promoters->ends[middle] > position)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return (struct interval){low > first ? promoters->ends[low - 1] : INT64_MIN / 2,
-                             low < stop ? promoters->ends[low] : INT64_MAX / 2};
-}
-
 static int64_t clamp(int64_t length, struct reach reach)
 {
     return MIN(MAX(length, reach.least), reach.most);
@@ -85,17 +39,14 @@ static int64_t clamp(int64_t length, struct reach reach)
 
 static struct interval window_of(const struct search *search, const struct gene *gene)
 {
-    const struct promoters *promoters = &search->promoters;
     struct reach left = gene->is_reverse ? search->rules.downstream : search->rules.upstream;
     struct reach right = gene->is_reverse ? search->rules.upstream : search->rules.downstream;
 
     if (!search->rules.has_boundaries)
         return (struct interval){gene->start - left.most, gene->end + right.most};
-    int64_t before = ends_around(promoters, gene->chromosome, gene->start).start;
-    int64_t after = ends_around(promoters, gene->chromosome, gene->end + promoters->width - 1).end -
-                    promoters->width;
-    return (struct interval){gene->start - clamp(gene->start - before + 1, left),
-                             gene->end + clamp(after - gene->end + 1, right)};
+    struct gaps gaps = promoters_gaps(&search->promoters, gene);
+    return (struct interval){gene->start - clamp(gaps.left, left),
+                             gene->end + clamp(gaps.right, right)};
 }
 
 /* Rounded half to even. */
@@ -129,8 +80,7 @@ static void link_locus(struct search *search, const struct gene *gene)
                            : middle > gene->end ? gene->end - middle
                                                 : 0;
         if (distance && search->rules.removes_promoters &&
-            ends_around(&search->promoters, gene->chromosome, middle).end <=
-                middle + search->promoters.width)
+            promoters_cover(&search->promoters, gene->chromosome, middle))
             continue;
         add_link(search, (struct link){region, gene->is_reverse ? -distance : distance});
     }
@@ -241,14 +191,13 @@ int main(int argc, char **argv)
                             genes,
                             regions,
                             chromosomes_join(genes->chromosomes, regions->chromosomes),
-                            find_promoters(genes, rules),
+                            promoters_find(genes, rules.promoter_up, rules.promoter_down),
                             .links = allocate(regions->count, sizeof(struct link)),
                             .link_of_region = allocate(regions->count, sizeof(size_t))};
     write_links(&search, &cli);
 
     free(search.chromosomes);
-    free(search.promoters.ends);
-    free(search.promoters.first);
+    promoters_free(&search.promoters);
     free(search.links);
     free(search.link_of_region);
     genes_free(genes);
