@@ -35,6 +35,8 @@ void name_finder_free(struct name_finder *finder);
  * if too few of the shorter list match. */
 uint32_t *join_cells(const struct names *from, const struct names *to);
 void join_set_least_cell_share(double share);
+/* Whether the decoration of a cell's barcode names the sample, as that of s1_ACGT-1 names s1. */
+bool cell_names_sample(const char *cell, const char *sample);
 
 /* The first run of 12 or more of ACGT in a name, or NULL. */
 const char *barcode_in(const char *name, size_t *length);

@@ -67,6 +67,16 @@ static bool names_same_sample(const char *tagged, const char *other)
     return false;
 }
 
+bool cell_names_sample(const char *cell, const char *sample)
+{
+    char *decoration = decoration_of(cell), *tagged = format_text("___%s", sample);
+    bool is_named = decoration && names_same_sample(tagged, decoration);
+
+    free(decoration);
+    free(tagged);
+    return is_named;
+}
+
 /* For each of our decorations, theirs for the same sample or NO_NAME. Equal barcodes of different
  * samples are different cells, so anything but a clear pairing is refused. */
 static uint32_t *pair_decorations(const struct names *ours, const struct names *theirs)

@@ -109,6 +109,8 @@ endless() {
         diff - <(tsv "#region $A-1___s1 $B-1___s1 $A-1___s2" 'chr1:0-1000000 1:1 2:1 3:2')
     count --samples data/sheet.tsv --cells <(tsv "$A-1___s2" "${B}___s1") | tail -2 |
         diff - <(tsv "#region $A-1___s2 ${B}___s1" 'chr1:0-1000000 1:2 2:1')
+    count --samples data/sheet.tsv --cells <(tsv "s2_$A-1" "s1_$A-1") | tail -2 |
+        diff - <(tsv "#region s2_$A-1 s1_$A-1" 'chr1:0-1000000 1:2 2:1')
     count data/one.tsv data/two.tsv | tail -2 | diff - <(tsv "#region $A-1 $B-1" 'chr1:0-1000000 1:3 2:1')
     frag-cov -q --raw --samples data/sheet.tsv --labels <(tsv "$A-1___s1 T" "$A-1___s2 T") | rows |
         diff - <(tsv 'chr1 1 2 2 T' 'chr1 2 9 3 T')

@@ -15,6 +15,8 @@ enum { ENOUGH_TO_TELL = 1000000, LONGEST_PLAIN_NAME = 5 };
 struct reading {
     const struct fragment_job *job;
     const struct chromosome_sizes *sizes;
+    uint32_t *sample_of_cell; /* of the listed cells, under a sheet */
+
     struct sample sample;
     struct barcodes barcodes;
     struct listed_cells *listed;
@@ -159,16 +161,16 @@ static void release_block(void *slot)
     fragment_block_free(slot);
 }
 
-/* `reading` comes with its job and sizes alone. */
-static void read_sample(struct reading reading, const char *name, struct strings pieces,
-                        bool is_only_sample)
+/* `reading` comes with only what all samples share. */
+static void read_sample(struct reading reading, const char *name, size_t number,
+                        struct strings pieces)
 {
     const struct fragment_job *job = reading.job;
 
     reading.sample =
-        (struct sample){name, lines_display_name(pieces.items[0]), &reading.barcodes, true};
+        (struct sample){name, lines_display_name(pieces.items[0]), &reading.barcodes, number, true};
     if (job->listed) {
-        reading.listed = listed_cells_new(job->listed, &reading.sample, is_only_sample);
+        reading.listed = listed_cells_new(job->listed, reading.sample_of_cell, &reading.sample);
         if (!reading.listed && name)
             warning("%s: no cell is of the sample %s, which is left out", job->listed->source,
                     name);
@@ -204,12 +206,12 @@ static void read_sample(struct reading reading, const char *name, struct strings
 static void read_samples(struct reading reading, const char *path)
 {
     struct sheet sheet = sheet_read(path);
-    size_t n_samples = sheet.samples->count;
 
     if (reading.job->listed)
-        sheet_check_cells(&sheet, reading.job->listed);
-    for (size_t i = 0; i < n_samples; i++)
-        read_sample(reading, sheet.samples->text[i], ONE_STRING(sheet.files[i]), n_samples == 1);
+        reading.sample_of_cell = sheet_assign_cells(&sheet, reading.job->listed);
+    for (size_t i = 0; i < sheet.samples->count; i++)
+        read_sample(reading, sheet.samples->text[i], i, ONE_STRING(sheet.files[i]));
+    free(reading.sample_of_cell);
     sheet_free(&sheet);
 }
 
@@ -226,7 +228,7 @@ void fragments_read(struct strings operands, struct fragment_request request,
     if (request.sheet)
         read_samples(reading, request.sheet);
     else
-        read_sample(reading, NULL, operands, true);
+        read_sample(reading, NULL, 0, operands);
     chromosome_sizes_free(sizes);
 }
 

@@ -40,6 +40,7 @@ struct sample {
     const char *name; /* NULL without a sheet */
     const char *path; /* of its first file, for messages */
     const struct barcodes *barcodes;
+    size_t number;
     bool has_read_counts;
 };
 

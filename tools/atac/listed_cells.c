@@ -21,20 +21,19 @@ struct listed_cells {
     uint64_t n_fragments, n_switches;
 };
 
-struct listed_cells *listed_cells_new(const struct names *listed, const struct sample *sample,
-                                      bool is_only_sample)
+struct listed_cells *listed_cells_new(const struct names *listed, const uint32_t *sample_of_cell,
+                                      const struct sample *sample)
 {
     struct listed_cells cells = {sample, names_new(listed->source),
                                  allocate(listed->count, sizeof *cells.in_list)};
     char *tag = sample->name ? format_text(SAMPLE_MARK "%s", sample->name) : copy_text("");
 
-    if (is_only_sample && listed->count && !strstr(listed->text[0], SAMPLE_MARK))
-        *tag = '\0';
     for (uint32_t i = 0; i < listed->count; i++) {
-        if (!ends_with(listed->text[i], tag))
+        if (sample_of_cell && sample_of_cell[i] != sample->number)
             continue;
         char *name = copy_text(listed->text[i]);
-        name[strlen(name) - strlen(tag)] = '\0';
+        if (ends_with(name, tag))
+            name[strlen(name) - strlen(tag)] = '\0';
         cells.in_list[names_add(cells.own, name)] = i;
         free(name);
     }

@@ -7,10 +7,10 @@
 
 struct listed_cells;
 
-/* The cells of `listed` that belong to the sample; NULL if there is none. `is_only_sample` allows
- * names without ___sample. */
-struct listed_cells *listed_cells_new(const struct names *listed, const struct sample *sample,
-                                      bool is_only_sample);
+/* The cells of `listed` that have the sample's number in `sample_of_cell`, or all if that is NULL.
+ * Returns NULL if there is none. */
+struct listed_cells *listed_cells_new(const struct names *listed, const uint32_t *sample_of_cell,
+                                      const struct sample *sample);
 /* Turn each fragment's barcode number into its number in `listed`, or NO_NAME. */
 void listed_cells_apply(struct listed_cells *cells, struct fragment *fragments, size_t count);
 /* After a million fragments or so: fail if they show that the list is not theirs. */

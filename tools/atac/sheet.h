@@ -14,8 +14,8 @@ struct sheet {
 
 /* Fails if a file is not there, so that no sample is read in vain. */
 struct sheet sheet_read(const char *path);
-/* Fail if no listed cell names a sample of the sheet, and warn if some do not. */
-void sheet_check_cells(const struct sheet *sheet, const struct names *listed);
+/* The sample that each listed cell names, or NO_NAME; the caller frees. Fails if none names one. */
+uint32_t *sheet_assign_cells(const struct sheet *sheet, const struct names *listed);
 void sheet_free(struct sheet *sheet);
 
 #endif
