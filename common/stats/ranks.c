@@ -1,39 +1,31 @@
 #include "stats/ranks.h"
 
 #include "base/memory.h"
+#include "stats/rank_sum_kernels.h"
 #include "stats/sort.h"
 
 /* Equal values come in runs; spreading them over several tallies keeps increments independent. */
 enum { TALLIES = 4, LARGEST_TALLIED = 1 << 20 };
 
-/* Copy the values as integers, if they all are small whole numbers. */
-static bool as_small_integers(const float *values, size_t count, uint32_t *integers,
-                              uint32_t *largest)
+size_t ranks_of_levels(struct ranker *ranker, const float *values, size_t count)
 {
-    float limit = (float)MIN(2 * count + 64, LARGEST_TALLIED);
-    uint32_t top = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        if (!(values[i] >= 0 && values[i] <= limit))
-            return false;
-        integers[i] = (uint32_t)(int32_t)values[i];
-        if ((float)(int32_t)integers[i] != values[i])
-            return false;
-        top = MAX(top, integers[i]);
-    }
-    *largest = top;
-    return true;
-}
-
-static void rank_by_tally(struct ranker *ranker, uint32_t *integers, size_t count, size_t n_levels)
-{
+    size_t n_levels =
+        SIMD_PICK(count_levels)(values, count, (uint32_t)MIN(2 * count + 64, LARGEST_TALLIED));
     uint32_t *tally = ranker->tally =
         reserve(ranker->tally, &ranker->tally_capacity, n_levels * TALLIES, sizeof *tally);
     uint32_t below = 0;
+    size_t i = 0;
 
+    if (!n_levels)
+        return 0;
     memset(tally, 0, n_levels * TALLIES * sizeof *tally);
-    for (size_t i = 0; i < count; i++)
-        tally[(size_t)integers[i] * TALLIES + i % TALLIES]++;
+    for (; i + TALLIES <= count; i += TALLIES) {
+#pragma GCC unroll 4
+        for (size_t part = 0; part < TALLIES; part++)
+            tally[(int64_t)values[i + part] * TALLIES + (int64_t)part]++;
+    }
+    for (; i < count; i++)
+        tally[(int64_t)values[i] * TALLIES]++;
     for (size_t level = 0; level < n_levels; level++) {
         uint32_t tied = 0;
         for (size_t part = 0; part < TALLIES; part++)
@@ -41,8 +33,7 @@ static void rank_by_tally(struct ranker *ranker, uint32_t *integers, size_t coun
         tally[level] = 2 * below + tied + 1;
         below += tied;
     }
-    for (size_t i = 0; i < count; i++)
-        integers[i] = tally[integers[i]];
+    return n_levels;
 }
 
 static void rank_by_sorting(struct ranker *ranker, const float *values, size_t count,
@@ -64,12 +55,13 @@ static void rank_by_sorting(struct ranker *ranker, const float *values, size_t c
 
 void ranks_doubled(struct ranker *ranker, const float *values, size_t count, uint32_t *doubled)
 {
-    uint32_t largest;
-
-    if (as_small_integers(values, count, doubled, &largest))
-        rank_by_tally(ranker, doubled, count, (size_t)largest + 1);
-    else
+    if (!ranks_of_levels(ranker, values, count)) {
         rank_by_sorting(ranker, values, count, doubled);
+        return;
+    }
+    const uint32_t *of_level = ranker->tally;
+    for (size_t i = 0; i < count; i++)
+        doubled[i] = of_level[(int64_t)values[i]];
 }
 
 void ranker_free(struct ranker *ranker)

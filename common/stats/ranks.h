@@ -15,6 +15,9 @@ struct ranker {
 /* Twice the rank of each value, ascending; doubled so that it is a whole number.
  * Linear time: counts and imputed values are tallied, anything else is radix sorted. */
 void ranks_doubled(struct ranker *ranker, const float *values, size_t count, uint32_t *doubled);
+/* For a caller that needs few of the ranks. If the values are small whole numbers, this returns one
+ * more than the largest and leaves the doubled rank of each in ranker->tally[value]; else 0. */
+size_t ranks_of_levels(struct ranker *ranker, const float *values, size_t count);
 void ranker_free(struct ranker *ranker);
 
 #endif

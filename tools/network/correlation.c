@@ -13,8 +13,7 @@
 struct partner {
     struct sparse_row entries; /* for Spearman, ranks less the rank of 0 */
     double squares;            /* of the deviations from the mean */
-    uint32_t *own_columns;     /* what is not borrowed from the store */
-    float *own_values;
+    float *ranks;              /* for Spearman */
 };
 
 struct scratch {
@@ -56,10 +55,10 @@ static void take_ranks(struct partner *partner, const float *ranks, size_t n_cel
     while (zero < entries->count && entries->columns[zero] == zero)
         zero++;
     float rank_of_zero = zero < n_cells ? ranks[zero] : 0;
-    partner->own_values = reallocate(partner->own_values, entries->count, sizeof(float));
+    partner->ranks = allocate(entries->count, sizeof(float));
     for (size_t i = 0; i < entries->count; i++)
-        partner->own_values[i] = ranks[entries->columns[i]] - rank_of_zero;
-    entries->values = partner->own_values;
+        partner->ranks[i] = ranks[entries->columns[i]] - rank_of_zero;
+    entries->values = partner->ranks;
 }
 
 static void prepare_partner(void *context, size_t row, size_t thread)
@@ -72,19 +71,21 @@ static void prepare_partner(void *context, size_t row, size_t thread)
     if (!job->is_partner[row])
         return;
     matrix_store_row(store, row, scratch->values);
-    if (store->model) {
-        partner->own_columns = allocate(job->n_cells, sizeof *partner->own_columns);
-        partner->own_values = allocate(job->n_cells, sizeof *partner->own_values);
-        partner->entries = sparse_row_compress(scratch->values, job->n_cells, partner->own_columns,
-                                               partner->own_values);
-    } else {
-        partner->entries = sparse_get_row(&store->entries, row);
-    }
+    partner->entries = sparse_get_row(&store->entries, row);
     if (job->masks_zeros)
         return;
     partner->squares = centre(job, scratch, scratch->values, job->n_cells, scratch->centred[0]);
     if (job->method == SPEARMAN)
         take_ranks(partner, scratch->values, job->n_cells);
+}
+
+/* A missing row counts as one of zeros, which has no correlation. */
+static const struct partner *partner_of(const struct job *job, size_t pair)
+{
+    static const struct partner missing = {0};
+    uint32_t row = job->pairs->partner[pair];
+
+    return row == NO_NAME ? &missing : &job->partners[row];
 }
 
 static double sparse_dot(const double *dense, struct sparse_row row)
@@ -121,6 +122,34 @@ static double masked_rho(const struct job *job, struct scratch *scratch, struct 
     return pearson_from_sums(products, squares[0], squares[1]);
 }
 
+/* As centre() does for Spearman, but only in the cells that the partners will ask for. A region has
+ * few partners, and then counting its values is most of the work. False if that is of no use. */
+static bool centre_where_needed(const struct job *job, struct scratch *scratch,
+                                const uint32_t *pairs, size_t count, double *squares)
+{
+    size_t n_needed = 0, n_levels;
+    double mean = (double)job->n_cells + 1, below = 0;
+
+    for (size_t i = 0; i < count; i++)
+        n_needed += partner_of(job, pairs[i])->entries.count;
+    if (job->method != SPEARMAN || n_needed > 2 * job->n_cells ||
+        !(n_levels = ranks_of_levels(&scratch->ranker, scratch->values, job->n_cells)))
+        return false;
+    const uint32_t *ranks = scratch->ranker.tally;
+    for (size_t level = 0; level < n_levels; level++) {
+        double tied = ranks[level] - 2 * below - 1;
+        *squares += tied * (ranks[level] - mean) * (ranks[level] - mean);
+        below += tied;
+    }
+    for (size_t i = 0; i < count; i++) {
+        struct sparse_row entries = partner_of(job, pairs[i])->entries;
+        for (size_t k = 0; k < entries.count; k++)
+            scratch->centred[0][entries.columns[k]] =
+                ranks[(int64_t)scratch->values[entries.columns[k]]] - mean;
+    }
+    return true;
+}
+
 static void correlate_pivot(void *context, size_t row, size_t thread)
 {
     const struct job *job = context;
@@ -131,13 +160,11 @@ static void correlate_pivot(void *context, size_t row, size_t thread)
     if (!count)
         return;
     matrix_store_row(job->pairs->pivots, row, scratch->values);
-    double *centred = scratch->centred[0];
-    double squares =
-        job->masks_zeros ? 0 : centre(job, scratch, scratch->values, job->n_cells, centred);
+    double *centred = scratch->centred[0], squares = 0;
+    if (!job->masks_zeros && !centre_where_needed(job, scratch, pairs, count, &squares))
+        squares = centre(job, scratch, scratch->values, job->n_cells, centred);
     for (size_t i = 0; i < count; i++) {
-        if (job->pairs->partner[pairs[i]] == NO_NAME)
-            continue;
-        const struct partner *partner = &job->partners[job->pairs->partner[pairs[i]]];
+        const struct partner *partner = partner_of(job, pairs[i]);
         job->rho[pairs[i]] = job->masks_zeros
                                  ? masked_rho(job, scratch, partner->entries)
                                  : pearson_from_sums(sparse_dot(centred, partner->entries), squares,
@@ -195,10 +222,8 @@ void correlate_pairs(const struct row_pairs *pairs, enum correlation_method meth
     parallel_for(job.by_pivot.count, correlate_pivot, &job);
     progress_end();
 
-    for (size_t row = 0; row < n_partners; row++) {
-        free(job.partners[row].own_columns);
-        free(job.partners[row].own_values);
-    }
+    for (size_t row = 0; row < n_partners; row++)
+        free(job.partners[row].ranks);
     for (size_t thread = 0; thread < parallel_threads(); thread++)
         scratch_free(&job.scratch[thread]);
     groups_free(&job.by_pivot);

@@ -8,11 +8,11 @@
 #include "matrix/store.h"
 
 enum correlation_method { PEARSON, SPEARMAN };
-#define CORRELATION_METHODS "pearson|spearman"
 
 /* Doubled ranks of this many cells are still exact as floats. */
 enum { MOST_RANKED_CELLS = 1 << 23 };
 
+/* Only the pivots may be a topic model. */
 struct row_pairs {
     const struct matrix_store *pivots, *partners; /* with the same columns; may be one store */
     const uint32_t *pivot, *partner;              /* rows; NO_NAME for one that is missing */

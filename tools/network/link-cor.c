@@ -40,7 +40,7 @@ static struct matrices load_matrices(const struct settings *settings)
     return (struct matrices){sources ? matrix_store_load(sources) : store, store};
 }
 
-/* The matrix row of one end of each link from `first` on. */
+/* The matrix row of one end of each link. */
 static uint32_t *rows_of(const struct names *names, const uint32_t *ends, size_t count,
                          const struct matrix_store *store, const char *what)
 {
@@ -165,7 +165,7 @@ int main(int argc, char **argv)
         {"sources", "MATRIX", "a matrix or topic model that holds the sources",
          .text = &settings.sources},
         {"method", NULL, "the coefficient", .choice = &settings.method,
-         .choices = CORRELATION_METHODS},
+         .choices = "pearson|spearman"},
         {"mask-dropouts", NULL, "use only the cells in which neither source nor target is 0",
          .flag = &settings.masks_zeros},
         {"self", NULL, "add a link from each source to itself, as its strongest",
