@@ -14,20 +14,30 @@ const char *chromosome_bare_name(const char *name)
     return same_text(bare, "M") ? "MT" : bare;
 }
 
-uint32_t chromosome_find(const struct names *chromosomes, const char *name)
+struct spelt_as chromosome_find_all(const struct names *chromosomes, const char *name)
 {
     const char *bare = chromosome_bare_name(name);
-    uint32_t found = names_find(chromosomes, name);
     char prefixed[256];
+    bool fits = snprintf(prefixed, sizeof prefixed, "chr%s", bare) < (int)sizeof prefixed;
+    const char *spellings[] = {bare, fits ? prefixed : name, "chrM", "M"};
+    size_t n_spellings = same_text(bare, "MT") ? 4 : fits || bare != name ? 2 : 1;
+    struct spelt_as found = {0};
 
-    if (found == NO_NAME)
-        found = names_find(chromosomes, bare);
-    if (found == NO_NAME &&
-        snprintf(prefixed, sizeof prefixed, "chr%s", bare) < (int)sizeof prefixed)
-        found = names_find(chromosomes, prefixed);
-    if (found == NO_NAME && same_text(bare, "MT"))
-        found = names_find(chromosomes, "chrM");
+    for (size_t i = 0; i < n_spellings; i++) {
+        found.numbers[found.count] = names_find(chromosomes, spellings[i]);
+        found.count += found.numbers[found.count] != NO_NAME;
+    }
     return found;
+}
+
+uint32_t chromosome_find(const struct names *chromosomes, const char *name)
+{
+    uint32_t found = names_find(chromosomes, name);
+
+    if (found != NO_NAME)
+        return found;
+    struct spelt_as others = chromosome_find_all(chromosomes, name);
+    return others.count ? others.numbers[0] : NO_NAME;
 }
 
 uint32_t *chromosomes_join(const struct names *from, const struct names *to)

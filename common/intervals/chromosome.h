@@ -12,6 +12,13 @@ uint32_t chromosome_find(const struct names *chromosomes, const char *name);
  * both sides have chromosomes and none is shared. */
 uint32_t *chromosomes_join(const struct names *from, const struct names *to);
 
+/* The numbers of a chromosome under every spelling, for a list that may mix them. */
+struct spelt_as {
+    uint32_t numbers[4];
+    size_t count;
+};
+struct spelt_as chromosome_find_all(const struct names *chromosomes, const char *name);
+
 struct chromosome_sizes {
     struct names *names;
     int64_t *lengths;

@@ -29,3 +29,12 @@ struct names *list_read(const char *path)
 {
     return list_adopt(lines_open(path));
 }
+
+void list_write(struct writer *out, const char *kind, const struct names *names)
+{
+    writer_header(out, kind);
+    for (size_t i = 0; i < names->count; i++) {
+        writer_text(out, names->text[i]);
+        writer_end_row(out);
+    }
+}

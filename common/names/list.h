@@ -10,4 +10,8 @@ struct names *list_read(const char *path);
 struct lines;
 struct names *list_adopt(struct lines *lines);
 
+/* The names, one a line, under the header "#kind". */
+struct writer;
+void list_write(struct writer *out, const char *kind, const struct names *names);
+
 #endif

@@ -53,38 +53,6 @@ SIMD_INLINE floats floats_pick(unsigned mask, size_t part, floats chosen, floats
     return (floats)ints_pick(mask, part, (ints)chosen, (ints)otherwise);
 }
 
-/* `chosen` where a > b. */
-SIMD_INLINE floats floats_if_above(floats a, floats b, floats chosen, floats otherwise)
-{
-#if SIMD_WIDTH == 16
-    return _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_GT_OQ), otherwise, chosen);
-#elif SIMD_WIDTH == 8
-    return _mm256_blendv_ps(otherwise, chosen, (floats)(a > b));
-#else
-    return floats_select(a > b, chosen, otherwise);
-#endif
-}
-
-SIMD_INLINE ints ints_if_above(floats a, floats b, ints chosen, ints otherwise)
-{
-    return (ints)floats_if_above(a, b, (floats)chosen, (floats)otherwise);
-}
-
-/* A bit for each lane of a comparison. */
-SIMD_INLINE unsigned bits_of(ints comparison)
-{
-#if SIMD_WIDTH == 16
-    return _mm512_movepi32_mask((__m512i)comparison);
-#elif SIMD_WIDTH == 8
-    return (unsigned)_mm256_movemask_ps((__m256)comparison);
-#elif defined(__SSE2__)
-    return (unsigned)_mm_movemask_ps((__m128)comparison);
-#else
-    ints bits = comparison & (ints){1, 2, 4, 8};
-    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
-#endif
-}
-
 SIMD_INLINE bytes bytes_load(const uint8_t *from)
 {
     bytes vector;

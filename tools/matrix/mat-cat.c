@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "cli/cli.h"
 #include "matrix/store.h"
+#include "names/list.h"
 #include "output.h"
 #include "samples.h"
 
@@ -54,12 +55,7 @@ static void list_names(struct matrix_reader *in, bool of_rows, const char *path)
 
     while (of_rows && matrix_next(in))
         continue;
-    const struct names *names = of_rows ? matrix_row_names(in) : matrix_columns(in);
-    writer_header(out, "name");
-    for (size_t i = 0; i < names->count; i++) {
-        writer_text(out, names->text[i]);
-        writer_end_row(out);
-    }
+    list_write(out, "name", of_rows ? matrix_row_names(in) : matrix_columns(in));
     writer_close(out);
 }
 
