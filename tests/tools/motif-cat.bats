@@ -1,0 +1,81 @@
+load ../support/helpers
+
+without_labels() {
+    sed '/^>/s/ .*//'
+}
+
+@test "every form gives the clean file's names and counts" {
+    for collection in "$FORMS"/motifs/{clean,same-}*; do
+        motif-cat "$collection" | without_labels | diff "$FORMS/motifs/clean.cb" -
+    done
+}
+
+@test "every format reads back" {
+    motif-cat "$FORMS/motifs/same-jaspar.jaspar" >first
+    for format in cb jaspar meme; do
+        motif-cat --to "$format" first | motif-cat | diff first -
+    done
+    motif-cat --to names first | diff <(tsv '#motif' m1 m2) -
+}
+
+@test "a folder keeps matrices, weights and gaps together; one file cannot" {
+    motif-cat --to folder -o copy "$REFERENCE/motif-score/motifs"
+    for folder in copy "$REFERENCE/motif-score/motifs"; do
+        motif-score --motifs "$folder" "$FORMS/fasta/clean.fa" >"${folder##*/}.tsv"
+    done
+    cmp copy.tsv motifs.tsv
+    refuses 'm09 has 3 matrices' --split -- motif-cat copy
+    motif-cat --split copy | motif-cat --to names | grep -qx 'm09#3'
+    run -1 motif-cat --to folder -o copy "$FORMS/motifs/clean.cb"
+    [[ $output == *'would become part of the collection'* ]]
+}
+
+@test "names cannot lead out of a folder" {
+    printf '>../up\n1 2 3 4\n' | motif-cat --to folder -o out
+    [[ $(ls -A out) == '_._up.cb' ]]
+    refuses a_b.cb -- motif-cat --to folder <(printf '>a/b\n1 2 3 4\n>a_b\n1 2 3 4\n')
+}
+
+@test "a bare 4 x 4 has a row for each position, unless the file's name says otherwise" {
+    printf '%s\n' '1 2 3 4' '5 6 7 8' '9 10 11 12' '13 14 15 16' | tee square.txt >square.pfm
+    [[ $(motif-cat square.txt | sed -n 1,2p) == $(tsv '>square' '1 2 3 4') ]]
+    [[ $(motif-cat square.pfm | sed -n 1,2p) == $(tsv '>square' '1 5 9 13') ]]
+}
+
+@test "nsites, HOCOMOCO's ids and CIS-BP" {
+    printf 'MOTIF x\nletter-probability matrix: w= 1 nsites= 8\n0.5 0.25 0.25 0\n' | motif-cat |
+        diff <(tsv '>x' '4 2 2 0') -
+    printf 'VV x\n//\nAC M1\nID SPI1.H12CORE.0.P.B\nP0 A C G T\n01 1 2 3 4 n\n//\n' | motif-cat |
+        diff <(tsv '>SPI1.H12CORE.0.P.B' '1 2 3 4') -
+    printf 'TF\tT1\nTF Name\tANT\nMotif\tM%s\nPos\tA\tC\tG\tT\n1\t1\t0\t0\t0\n' 1 2 |
+        motif-cat --to motif2tf | cut -f 1,2 | rows | diff <(tsv 'M1 ANT' 'M2 ANT') -
+}
+
+@test "TFs come from titles, and dimers go to both" {
+    printf '>%s\n1 2 3 4\n' 'MA1.1 Fos::JUN(var.2)' 'x__SPI1_HUMAN.H11MO.0.A' 'MA2.1 Su(H)' \
+        $'GATA\tGATA3(Zf)/iTreg/Homer\t6.1' >named.cb
+    motif-cat --to motif2tf named.cb >table
+    rows table | cut -f 2 | diff <(tsv Fos JUN SPI1 'Su(H)' GATA3) -
+    [[ $(sed -n 2p table) == $'MA1.1\tFos\t0\t1\tgene is directly annotated' ]]
+    motif-cat --to motif2tf --genes <(tsv FOS SPI1 CD4) named.cb | rows | cut -f 2 | diff <(tsv FOS SPI1) -
+    refuses 'no motif' -- motif-cat --to motif2tf --genes <(tsv CD4 CD8A) named.cb
+}
+
+@test "bad collections are refused with line and cause" {
+    mkdir empty
+    refuses 'folder is empty' -- motif-cat empty
+    refuses :2 "'x' is not a count" -- motif-cat <(printf '>a\n1 x 3 4\n')
+    refuses :3 '1 values where 2' -- motif-cat <(printf '>a\nA [1 2]\nC [1]\nG [1 2]\nT [1 2]\n')
+    refuses 'four rows' -- motif-cat <(printf '>a\nA [1 2]\nC [1 2]\n')
+    refuses 'A, C, G and T' -- motif-cat <(printf 'ID a\nP0 A T C G\n01 1 2 3 4\n')
+    refuses 'every WEIGHT' -- motif-cat <(printf '>a\n# WEIGHT 0\n1 2 3 4\n')
+    refuses :2 GAP -- motif-cat <(printf '>a\n# GAP -1\n1 2 3 4\n')
+    refuses 'no motif' -- motif-cat <(echo 'MEME version 4')
+    cd "$FORMS/motifs"
+    refuses refuse-log-odds.cb:2 m1 negative probabilities -- motif-cat refuse-log-odds.cb
+    refuses :4 m1 '3 values where 4' -- motif-cat refuse-three-values.cb
+    refuses :8 "'m1' appears twice" -- motif-cat refuse-repeated-name.cb
+    refuses 'm0 has no positions' -- motif-cat refuse-no-positions.cb
+    refuses m1 '7 positions are announced, but 6' -- motif-cat refuse-width.meme
+    refuses_full_disk motif-cat clean.cb
+}

@@ -1,0 +1,16 @@
+/* Motif-to-TF tables made from names alone. */
+#ifndef MOTIFS_NAMED_TFS_H
+#define MOTIFS_NAMED_TFS_H
+
+#include "motifs/motifs.h"
+#include "text/writer.h"
+
+void named_tfs_write_header(struct writer *out);
+/* A line that annotates the motif, or track, directly to the TF. */
+void named_tfs_write_line(struct writer *out, const char *motif, const char *tf);
+
+/* The whole table for the TFs that the matrices' labels, or else their names, begin with. With
+ * `genes`, only those TFs are kept, and spelt as they are there. */
+void named_tfs_write(struct writer *out, const struct motifs *motifs, const struct names *genes);
+
+#endif

@@ -1,0 +1,31 @@
+/* Cluster-Buster's score (Frith, Li and Weng 2003): the log odds of a motif's best cluster of
+ * sites in a region. motif-score(1) has the definition. */
+#ifndef MOTIFS_SCAN_H
+#define MOTIFS_SCAN_H
+
+#include "scan_model.h"
+#include "scan_segments.h"
+#include "scan_sequence.h"
+#include "simd/dispatch.h"
+
+enum { SCAN_BLOCK = 16 };
+
+/* Memory that grows as needed: start from {0}, and keep one for each thread. */
+struct scan_space {
+    void *rows;
+    size_t size;
+    struct segments segments;
+};
+
+/* Score up to SCAN_BLOCK sequences with every model; scores[model * stride + sequence]. It is
+ * fastest on sequences of like length and models of rising width, but no score depends on its
+ * company. */
+typedef void scan_kernel(const struct scan_sequence *sequences, size_t n_sequences,
+                         const struct scan_model *models, size_t n_models, struct scan_space *space,
+                         float *scores, size_t stride);
+SIMD_DECLARE(scan_kernel, scan_block);
+
+/* The same score in logarithms: slow, but of any range. The kernel turns to it when floats fail. */
+float scan_in_logarithms(const struct scan_sequence *sequence, const struct scan_model *model);
+
+#endif

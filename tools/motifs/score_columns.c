@@ -1,0 +1,86 @@
+#include "score_columns.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "intervals/bed.h"
+#include "intervals/region_name.h"
+#include "matrix/write.h"
+#include "text/lines.h"
+
+void score_columns_add(struct score_columns *columns, const char *name, uint32_t region)
+{
+    columns->parts =
+        reserve(columns->parts, &columns->capacity, columns->n_parts + 1, sizeof *columns->parts);
+    columns->parts[columns->n_parts++] =
+        (struct column_part){names_add(columns->names, name), region};
+}
+
+static struct regions *read_gene_windows(struct score_columns *columns, struct strings paths)
+{
+    struct table *table = table_open(paths, &bed_kind);
+    struct names *names = names_new(columns->names->source);
+
+    while (table_next(table)) {
+        struct interval window = bed_interval(table);
+        const char *gene = table_width(table) > 3 ? table_text(table, 3) : "";
+        if (!*gene || same_text(gene, "."))
+            fail_at(table_place(table), "--by-gene needs the gene in column 4, as gene-bed "
+                                        "writes it");
+        char *name = region_name_format(table_text(table, 0), window.start, window.end);
+        score_columns_add(columns, gene, names_add(names, name));
+        free(name);
+    }
+    struct regions *regions = regions_from_names(names);
+    table_close(table);
+    names_free(names);
+    return regions;
+}
+
+struct regions *score_columns_read(struct score_columns *columns, struct strings paths,
+                                   bool by_gene)
+{
+    *columns = (struct score_columns){names_new(lines_display_name(paths.items[0]))};
+    struct regions *regions = by_gene ? read_gene_windows(columns, paths) : regions_read(paths);
+
+    for (uint32_t region = 0; !by_gene && region < regions->count; region++)
+        score_columns_add(columns, regions->names->text[region], region);
+    if (!regions->count)
+        fail("%s: there are no regions to score; check the step that made the file",
+             regions->names->source);
+    return regions;
+}
+
+void score_columns_renumber(struct score_columns *columns, const uint32_t *new_numbers)
+{
+    struct score_columns kept = {names_new(columns->names->source)};
+
+    for (size_t i = 0; i < columns->n_parts; i++) {
+        struct column_part part = columns->parts[i];
+        if (new_numbers[part.region] != NO_NAME)
+            score_columns_add(&kept, columns->names->text[part.column], new_numbers[part.region]);
+    }
+    score_columns_free(columns);
+    *columns = kept;
+}
+
+void score_columns_write(const struct score_columns *columns, const char *name, const float *scores,
+                         struct writer *out)
+{
+    float *row = reallocate(NULL, columns->names->count, sizeof *row);
+
+    for (size_t column = 0; column < columns->names->count; column++)
+        row[column] = -INFINITY;
+    for (size_t i = 0; i < columns->n_parts; i++) {
+        struct column_part part = columns->parts[i];
+        row[part.column] = MAX(row[part.column], scores[part.region]);
+    }
+    matrix_write_dense_row(out, name, row, columns->names->count);
+    free(row);
+}
+
+void score_columns_free(struct score_columns *columns)
+{
+    names_free(columns->names);
+    free(columns->parts);
+}
