@@ -25,6 +25,7 @@ void course_advance(struct course *course, const struct tree_settings *settings,
 
 void course_finish(struct course *course, const struct tree_settings *settings, size_t n_predictors)
 {
-    scale_to_sum(course->gains, n_predictors,
-                 trees_stop_early(settings) ? (double)course->n_trees : 1);
+    bool is_weighted = trees_stop_early(settings) && !settings->is_unweighted;
+
+    scale_to_sum(course->gains, n_predictors, is_weighted ? (double)course->n_trees : 1);
 }

@@ -116,9 +116,9 @@ struct cut predictor_cut_at(const struct predictor *predictor, size_t left, size
 {
     left = predictor_bin_below(predictor, left, right, threshold);
     /* A threshold must neither divide a bin nor round up to the next one. */
-    float rounded = (float)threshold;
-    if (rounded < predictor->highest[left] || rounded >= predictor->lowest[left + 1])
-        rounded = predictor->highest[left];
+    float rounded = MAX((float)threshold, predictor->highest[left]);
+    if (rounded >= predictor->lowest[left + 1])
+        rounded = nextafterf(predictor->lowest[left + 1], -INFINITY);
     return (struct cut){rounded, predictor_page(predictor, left / PAGE_CUTS),
                         (uint8_t)(left % PAGE_CUTS)};
 }

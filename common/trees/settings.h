@@ -20,6 +20,7 @@ struct tree_settings {
     double subsample;     /* boosting: the share of cells drawn for each tree */
     size_t n_bins;        /* for predictor_new */
     uint64_t seed;
+    bool is_unweighted; /* importances sum to 1 even under an early stop */
 };
 
 /* The published settings of a method. */

@@ -77,6 +77,7 @@ beside_reference() {
     [[ $(sums links) == 1.00000 ]]
     [[ $(tf_to_gene --depth 1 --trees 1 | rows | cut -f2 | uniq -d) == '' ]]
     [[ $(tf_to_gene --trees 20 | sums) == 20.00000 ]]
+    [[ $(tf_to_gene --trees 30 --unweighted | sums) == 1.00000 ]]
 }
 
 @test "region to gene agrees with each seed of the reference" {

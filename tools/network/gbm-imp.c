@@ -9,6 +9,7 @@
 struct changes {
     int64_t n_trees, depth, n_bins;
     double rate, feature_share, subsample;
+    bool is_unweighted;
 };
 
 static struct tree_settings choose_settings(enum tree_method method, struct changes changes,
@@ -25,6 +26,7 @@ static struct tree_settings choose_settings(enum tree_method method, struct chan
                    "below 1; use --method boost");
     settings.n_trees = changes.n_trees ? (size_t)changes.n_trees : settings.n_trees;
     settings.depth = changes.depth ? (size_t)changes.depth : settings.depth;
+    settings.is_unweighted = changes.is_unweighted;
     settings.n_bins = (size_t)changes.n_bins;
     settings.rate = changes.rate > 0 ? changes.rate : settings.rate;
     settings.subsample = changes.subsample > 0 ? changes.subsample : settings.subsample;
@@ -100,6 +102,8 @@ int main(int argc, char **argv)
          .real = &changes.subsample, .min = 1e-6, .max = 1},
         {"bins", "N", "cuts are exact for a predictor with up to this many distinct values",
          .integer = &changes.n_bins, .min = 2, .max = MOST_BINS},
+        {"unweighted", NULL, "grnboost2: a gene's importances sum to 1, not to its number of trees",
+         .flag = &changes.is_unweighted},
         {"sample-cells", "N", "use a random sample of this many cells [all]", .integer = &n_sampled,
          .min = 2, .max = MOST_TREE_CELLS},
         {0},
