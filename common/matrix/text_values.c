@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "text/decimals.h"
 #include "text/fields.h"
 #include "text/number.h"
 #include "text/powers_of_ten.h"
@@ -33,8 +34,12 @@ static inline const char *scan_value(const char *text, float *value)
     return at;
 }
 
-static bool parse_clean_dense(const char *at, char separator, float *values, size_t count)
+static bool parse_clean_dense(const char *at, size_t length, char separator, float *values,
+                              size_t count)
 {
+    /* Nearly all single digits, or only two lanes: then one by one is quicker. */
+    if (length > 2 * count + count / 4 && simd_level() != SIMD_BASELINE)
+        return SIMD_PICK(decimals_scan)(at, length, separator, values, count);
     for (size_t column = 0; column + 1 < count; column++) {
         if (is_digit(at[0]) && at[1] == separator) {
             values[column] = (float)(at[0] - '0');
@@ -74,7 +79,7 @@ void text_parse_dense(const struct raw_row *raw, float *values)
     struct fields fields = {0};
 
     if (raw->layout->separator && raw->layout->separator != ';' &&
-        parse_clean_dense(raw->text, raw->layout->separator, values, count))
+        parse_clean_dense(raw->text, raw->length, raw->layout->separator, values, count))
         return;
     if (raw->length)
         fields_split(&fields, raw->text, raw->layout->separator, raw->row.place);

@@ -20,10 +20,11 @@ int main(int argc, char **argv)
         {"sets", "FILE", "where the sets go", .text = &sets_path, .required = true},
         {0},
     };
-    struct cli cli = cli_parse(
-        argc, argv,
-        &(struct cli_program){"planted-scores", "simulate motif scores and sets", "",
-                              "planted-scores --sets sets.tsv > scores.tsv", options, CLI_NO_INPUT});
+    struct cli cli =
+        cli_parse(argc, argv,
+                  &(struct cli_program){"planted-scores", "simulate motif scores and sets", "",
+                                        "planted-scores --sets sets.tsv > scores.tsv", options,
+                                        CLI_NO_INPUT});
     size_t width = (size_t)n_regions, size = MIN((size_t)set_size, width);
     struct random random = {cli.seed};
     struct names *regions = names_new("");
