@@ -73,10 +73,8 @@ static void score_motifs(const struct motifs *motifs, struct shard shard,
             scan_model_free(&batch.models[i]);
     }
     progress_end();
-    for (size_t thread = 0; thread < parallel_threads(); thread++) {
-        free(batch.spaces[thread].rows);
-        free(batch.spaces[thread].segments.items);
-    }
+    for (size_t thread = 0; thread < parallel_threads(); thread++)
+        scan_space_free(&batch.spaces[thread]);
     free(batch.spaces);
     free(batch.scores);
 }

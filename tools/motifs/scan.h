@@ -17,6 +17,12 @@ struct scan_space {
     struct segments segments;
 };
 
+static inline void scan_space_free(struct scan_space *space)
+{
+    free(space->rows);
+    free(space->segments.items);
+}
+
 /* Score up to SCAN_BLOCK sequences with every model; scores[model * stride + sequence]. It is
  * fastest on sequences of like length and models of rising width, but no score depends on its
  * company. */
