@@ -9,6 +9,14 @@
 void progress_start(const char *units, uint64_t total);
 /* From any thread. It reads the clock, so count in steps of a microsecond of work or more. */
 void progress_add(uint64_t done);
+/* For a loop of smaller steps: `number` counts them, and now and then they are added together. */
+static inline void progress_step(uint64_t number)
+{
+    enum { STEPS_AT_ONCE = 1 << 14 };
+
+    if (number % STEPS_AT_ONCE == STEPS_AT_ONCE - 1)
+        progress_add(STEPS_AT_ONCE);
+}
 void progress_end(void);
 
 #endif

@@ -3,9 +3,9 @@ load ../support/helpers
 CASE=$REFERENCE/eregulons
 
 trimmed_modules() {
-    link-select --rules scenicplus "${R2G:-$CASE/r2g.tsv}" |
+    link-select --rules scenicplus |
         egrn-modules --cistromes "$CASE/cistromes.tsv" --kind direct --tf2g "$CASE/tf2g.tsv" |
-        gsea-le --ranking "$CASE/tf2g.tsv" --key key "$@"
+        gsea-le --ranking "$CASE/tf2g.tsv" --key key
 }
 
 small_case() {
@@ -18,7 +18,7 @@ small_case() {
 }
 
 @test "the chain gives the eRegulons of SCENIC+" {
-    trimmed_modules | egrn-merge >found
+    trimmed_modules <"$CASE/r2g.tsv" | egrn-merge >found
     same_rows "$CASE/expected.tsv" <(cut -f1-4 found)
     rows found | sort -c -t $'\t' -k1,1 -k4,4 -k3,3
     awk -v OFS='\t' '!/^#/ { genes[$1] += !gene[$1, $4]++; regions[$1] += !region[$1, $3]++ }
@@ -27,7 +27,7 @@ small_case() {
 }
 
 @test "the trimmed modules have the sizes of SCENIC+" {
-    trimmed_modules | sed 's/perTarget//; s/|q90/|q0.9/; s/|q\([89]5\)/|q0.\1/' |
+    trimmed_modules <"$CASE/r2g.tsv" | sed 's/perTarget//; s/|q90/|q0.9/; s/|q\([89]5\)/|q0.\1/' |
         awk -v OFS='\t' '!/^#/ && $12 > 0 {
             module = $4 OFS substr($6, 13, 1) OFS substr($6, 15) OFS substr($1, 17)
             genes[module] += !seen[module, $2]++
@@ -37,7 +37,7 @@ small_case() {
 }
 
 @test "each triplet carries the scores of its two links" {
-    trimmed_modules | egrn-merge >found
+    trimmed_modules <"$CASE/r2g.tsv" | egrn-merge >found
     awk 'FILENAME != "found" { importance[$1, $2] = $3; rho[$1, $2] = $4; next }
         FNR > 1 { n++; wrong += $5 != importance[$3, $4] || $6 != rho[$3, $4] || $7 != importance[$2, $4] || $8 != rho[$2, $4] }
         END { exit wrong || !n }' "$CASE/r2g.tsv" "$CASE/tf2g.tsv" found
@@ -52,14 +52,14 @@ small_case() {
 }
 
 @test "the same bytes everywhere, and from lines in any order" {
-    trimmed_modules >modules
+    trimmed_modules <"$CASE/r2g.tsv" >modules
     same_bytes_everywhere egrn-merge modules
     rows modules | sort -k3 | egrn-merge | cmp - <(egrn-merge modules)
 }
 
 @test "a header alone passes through the chain" {
     head -1 "$CASE/r2g.tsv" >none
-    R2G=none trimmed_modules | egrn-merge >found
+    trimmed_modules <none | egrn-merge >found
     tsv '#eregulon tf region gene importance_r2g rho_r2g importance_tf2g rho_tf2g' | diff - found
 }
 

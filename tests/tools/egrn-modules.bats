@@ -39,6 +39,15 @@ small_case() {
     [[ $(<found) == '#module'*rho_tf2g && $(<said) == *'of 2 cistromes, 1 have'*'have 4 selected'* ]]
 }
 
+@test "cistromes that miss the few selected regions are no mismatch, and other spellings match" {
+    small_case
+    sed 2,5d r2g | egrn-modules --cistromes cistromes --tf2g tf2g >found 2>said
+    [[ -z $(rows found) && $(<said) == *'have 0 selected links'* ]]
+    egrn-modules --cistromes <(sed 's/chr1:/1-/' cistromes) --tf2g tf2g r2g >found
+    egrn-modules --cistromes cistromes --tf2g tf2g r2g | cmp - found
+    refuses '0 of 2 regions' -- egrn-modules --cistromes <(sed s/chr1/NC_1/ cistromes) --tf2g tf2g r2g
+}
+
 @test "bad input is refused" {
     small_case
     modules=(egrn-modules --cistromes cistromes --tf2g tf2g)

@@ -4,6 +4,7 @@
 
 #include "base/groups.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "cli/cli.h"
 #include "names/names.h"
 #include "text/kinds.h"
@@ -58,7 +59,9 @@ static struct lines_held read_enriched(struct strings paths, double most_p)
         score_columns[i] = table_require(table, score_names[i], advice);
     for (size_t i = 0; i < N_NAMES; i++)
         lines.names[i] = names_new(table_place(table).path);
+    progress_start("lines read", 0);
     for (; table_next(table); lines.n_read++) {
+        progress_step(lines.n_read);
         if (!(table_number(table, es) > 0) ||
             (p != TABLE_ABSENT && !(table_number(table, p) <= most_p)))
             continue;
@@ -71,6 +74,7 @@ static struct lines_held read_enriched(struct strings paths, double most_p)
             lines.scores[lines.count][i] = table_finite(table, score_columns[i]);
         lines.count++;
     }
+    progress_end();
     table_close(table);
     return lines;
 }

@@ -8,6 +8,7 @@
 #include "link_rules.h"
 #include "names/join.h"
 #include "names/sets.h"
+#include "region_join.h"
 #include "text/kinds.h"
 
 enum { N_CLASSES = N_SIGNS * N_SIGNS };
@@ -94,7 +95,7 @@ static void read_network(struct network *network, const struct settings *setting
     network->tf_of_cistrome = join_features(cistromes->names, tf2g->sources, "TFs");
     struct link_table *r2g = network->r2g = read_links(inputs, true);
     split_tags(network);
-    network->region_of_member = join_features(cistromes->members, r2g->sources, "regions");
+    network->region_of_member = join_region_subsets(cistromes->members, r2g->sources);
     network->target_of_gene = join_features(r2g->targets, tf2g->targets, "genes");
     network->tf2g_by_tf = groups_by(tf2g->source, tf2g->sources->count, NULL, tf2g->count);
     network->r2g_by_region = groups_by(r2g->source, r2g->sources->count, NULL, r2g->count);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "cli/cli.h"
 #include "correlation.h"
 #include "link_table.h"
@@ -36,8 +37,11 @@ static struct matrices load_matrices(const struct settings *settings)
     if (settings->method == SPEARMAN && matrix_columns(targets)->count > MOST_RANKED_CELLS)
         fail("%s: more than %d cells cannot be ranked; use a sample, or --method pearson",
              matrix_columns(targets)->source, MOST_RANKED_CELLS);
+    progress_start("matrix rows read", 0);
     struct matrix_store *store = matrix_store_load(targets);
-    return (struct matrices){sources ? matrix_store_load(sources) : store, store};
+    struct matrices matrices = {sources ? matrix_store_load(sources) : store, store};
+    progress_end();
+    return matrices;
 }
 
 /* The matrix row of one end of each link. */

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "base/progress.h"
 
-enum { PROGRESS_STEP = 1 << 14 };
-
 size_t link_importance_column(struct table *table)
 {
     size_t column = table_find(table, "importance");
@@ -58,8 +56,7 @@ struct link_table *link_table_read(struct table *table, size_t n_keys, struct li
             links->tag[link] = names_add(links->tags, table_text(table, columns.tag));
         if (kept)
             kept_rows_add(kept, table);
-        if (links->count % PROGRESS_STEP == 0)
-            progress_add(PROGRESS_STEP);
+        progress_step(link);
     }
     progress_end();
     table_close(table);

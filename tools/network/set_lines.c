@@ -1,6 +1,7 @@
 #include "set_lines.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 #include "names/sets.h"
 #include "text/kinds.h"
 #include "text/lines.h"
@@ -40,7 +41,9 @@ static void read_table(struct set_lines *lines, struct table *table, const char 
     uint32_t *key_of_set = NULL, set = NO_NAME;
 
     lines->text = kept_rows_new(table, left_out);
+    progress_start("lines read", 0);
     while (table_next(table)) {
+        progress_step(lines->queries.count);
         const char *key = key_name ? table_text(table, key_column) : "";
         size_t n_before = lines->sets->count;
         set = names_add_again(lines->sets, table_text(table, 0), set);
@@ -54,6 +57,7 @@ static void read_table(struct set_lines *lines, struct table *table, const char 
         add_line(lines, set, key_of_set[set], table_text(table, 1));
         kept_rows_add(lines->text, table);
     }
+    progress_end();
     free(key_of_set);
     table_close(table);
 }

@@ -1,6 +1,7 @@
 #include "triplets.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 
 static void set_capacity(struct triplets *triplets, size_t n_importances, size_t capacity)
 {
@@ -24,7 +25,9 @@ struct triplets *triplets_read(struct strings paths, bool with_importances, cons
         triplets->names[key] = names_new(table_place(table).path);
     triplets->text = kept_rows_new(table, left_out);
     set_capacity(triplets, n_importances, capacity);
+    progress_start("lines read", 0);
     while (table_next(table)) {
+        progress_step(triplets->count);
         size_t row = triplets->count++;
         if (row == INT32_MAX)
             fail_at(table_place(table), "more than 2^31 triplets; keep fewer eRegulons");
@@ -38,6 +41,7 @@ struct triplets *triplets_read(struct strings paths, bool with_importances, cons
             triplets->importances[i][row] = table_finite(table, columns[i]);
         kept_rows_add(triplets->text, table);
     }
+    progress_end();
     table_close(table);
     return triplets;
 }
