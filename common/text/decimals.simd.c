@@ -24,7 +24,7 @@ typedef int32_t half_ints __attribute__((vector_size(2 * SIMD_WIDTH)));
 typedef float half_floats __attribute__((vector_size(2 * SIMD_WIDTH)));
 
 /* A bit for each byte of a comparison. */
-SIMD_INLINE uint64_t bits_of(signed_bytes mask)
+SIMD_INLINE uint64_t byte_bits(signed_bytes mask)
 {
 #if defined(__AVX512F__)
     return _mm512_movepi8_mask((__m512i)mask);
@@ -46,7 +46,7 @@ SIMD_INLINE uint32_t *find_separators(const char *block, uint32_t place, char se
     for (size_t at = 0; at < BLOCK; at += sizeof(bytes)) {
         bytes some;
         memcpy(&some, block + at, sizeof some);
-        bits |= bits_of(some == (uint8_t)separator) << at;
+        bits |= byte_bits(some == (uint8_t)separator) << at;
     }
     uint32_t *last = ends + __builtin_popcountll(bits);
     for (size_t round = 0; round < 3 || ends < last; round++) {
@@ -92,8 +92,8 @@ SIMD_INLINE uint64_t split(struct number *digits, struct number *divisor, words 
     front = (front & ~front_moves) | (front << 8 & front_moves);
     *digits = (struct number){front, back};
     *divisor = (struct number){front_point, back_point | (~has_point & (uint64_t)1 << 56)};
-    return bits_of(((bytes)front > 9) | ((bytes)back > 9) | ((bytes)sizes == WINDOW) |
-                   ((bytes)sizes == ((bytes)has_point & 1)));
+    return byte_bits(((bytes)front > 9) | ((bytes)back > 9) | ((bytes)sizes == WINDOW) |
+                     ((bytes)sizes == ((bytes)has_point & 1)));
 }
 
 /* The field between the separators at ends[0], which may be -1, and ends[1]. */
