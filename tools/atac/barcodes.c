@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "fragments.h"
 
-enum { FEWEST_SLOTS = 1 << 10, MOST_BARCODES = 1 << 29, PREFETCH_AHEAD = 16 };
+enum { FEWEST_SLOTS = 1 << 10, MOST_BARCODES = 1 << 29 };
 
 static void grow(struct barcodes *barcodes)
 {
@@ -62,9 +62,12 @@ void barcodes_number(struct barcodes *barcodes, const struct barcode_key *keys, 
     if (!barcodes->slots)
         grow(barcodes);
     for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count)
-            __builtin_prefetch(
-                &barcodes->slots[keys[i + PREFETCH_AHEAD].hash & (barcodes->n_slots - 1)]);
+        if (i + PREFETCH_AHEAD < count) {
+            size_t home = keys[i + PREFETCH_AHEAD].hash, mask = barcodes->n_slots - 1;
+            /* Probes often run on into the next cache line. */
+            __builtin_prefetch(&barcodes->slots[home & mask]);
+            __builtin_prefetch(&barcodes->slots[(home + 2) & mask]);
+        }
         fragments[i].cell = number_of(barcodes, &keys[i], base);
     }
 }

@@ -26,6 +26,8 @@ struct fragment {
     uint32_t cell; /* its number among the listed cells, or else among the sample's barcodes */
 };
 
+/* How many fragments ahead a loop asks for what it keeps of their barcodes. */
+enum { PREFETCH_AHEAD = 32 };
 enum { MOST_GUIDES = 2 };
 
 struct fragment_run {

@@ -115,6 +115,8 @@ void listed_cells_apply(struct listed_cells *cells, struct fragment *fragments, 
         cells->n_matched += own != NO_NAME;
     }
     for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count)
+            __builtin_prefetch(&cells->seen[fragments[i + PREFETCH_AHEAD].cell]);
         struct seen *seen = &cells->seen[fragments[i].cell];
         n_switches += fragments[i].cell != previous;
         previous = fragments[i].cell;

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-enum { NUCLEOSOME = 147, PREFETCH_AHEAD = 16 };
+enum { NUCLEOSOME = 147 };
 
 void qc_tally_add(struct qc_tally *tally, const struct fragment_run *run)
 {

@@ -61,10 +61,11 @@ static void read_windows(struct tss *tss, const char *path)
                           names_add(tss->chromosomes, table_text(table, 0)), *strand == '-'};
     }
     if (!count)
-        fail("%s: no TSS with a strand; make them with gene-bed", tss->chromosomes->source);
+        fail("%s: no TSS with a strand; make them with gene-bed --what tss",
+             tss->chromosomes->source);
     if (n_wide > count / 2)
         fail("%s: %zu of %zu intervals are wide, like genes or promoters; give each TSS as one "
-             "base, as gene-bed writes them",
+             "base, as gene-bed --what tss does",
              tss->chromosomes->source, n_wide, count);
     if (n_unstranded)
         note("%s: skipped %zu sites without a strand", tss->chromosomes->source, n_unstranded);
