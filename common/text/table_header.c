@@ -23,7 +23,8 @@ static const struct {
 static const char column_words[] =
     "TF TFs ID barcode barcodes cell cells chr chrom chromosome end eregulon factor feature gene "
     "gene_id gene_name gene_symbol genes geneset id label length member module motif name names "
-    "peak region regions regulator regulon seqnames set size source start symbol target term tf "
+    "peak region regions regulator regulon sample seqnames set size source start symbol target "
+    "term tf "
     "tfs x";
 
 static bool is_column_word(const char *field)

@@ -1,10 +1,9 @@
 #include "samples.h"
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "matrix/store.h"
 #include "names/join.h"
-#include "text/table.h"
+#include "names/sample_sheet.h"
 
 /* Append the sample's cells to `by_cell`, whose columns are the joined rows. */
 static void add_sample(struct joined *joined, struct sparse *by_cell, const char *sample,
@@ -19,7 +18,7 @@ static void add_sample(struct joined *joined, struct sparse *by_cell, const char
     for (size_t entry = 0; entry < sparse_count(&turned); entry++)
         turned.columns[entry] = rows[turned.columns[entry]];
     for (size_t cell = 0; cell < store->columns->count; cell++) {
-        char *name = format_text("%s___%s", store->columns->text[cell], sample);
+        char *name = format_text("%s" SAMPLE_MARK "%s", store->columns->text[cell], sample);
         if (!names_add_new(joined->columns, name))
             fail("%s: the cell '%s' appears twice; give each sample its own name",
                  joined->columns->source, name);
@@ -30,32 +29,28 @@ static void add_sample(struct joined *joined, struct sparse *by_cell, const char
     sparse_free(&turned);
 }
 
-struct joined samples_join(const char *sheet, struct matrix_request request)
+struct joined samples_join(const char *sheet_path, struct matrix_request request)
 {
-    static const struct table_kind kind = {
-        .name = "samples", .n_keys = 2, .columns = "sample matrix"};
-    struct table *table = table_open(ONE_STRING(sheet), &kind);
-    struct joined joined = {NULL, names_new("the samples before it"), names_new(sheet)};
+    struct sample_sheet sheet = sample_sheet_read(sheet_path, NULL, false);
+    struct joined joined = {NULL, names_new("the samples before it"),
+                            names_new(sheet.samples->source)};
     struct sparse by_cell = {0};
 
-    while (table_next(table)) {
-        char *path = path_from_sheet(sheet, table_text(table, 1));
+    for (size_t i = 0; i < sheet.samples->count; i++) {
+        const char *path = sheet.files[i];
         struct matrix_reader *in = matrix_open_as(ONE_STRING(path), request);
         if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_RANKING)
             fail("%s: topic models and rankings cannot be joined; join the counts", path);
         if (!joined.row_kind)
             joined.row_kind = copy_text(matrix_row_kind(in));
         struct matrix_store *store = matrix_store_load(in);
-        add_sample(&joined, &by_cell, table_text(table, 0), store);
+        add_sample(&joined, &by_cell, sheet.samples->text[i], store);
         matrix_store_free(store);
-        free(path);
     }
-    if (!joined.row_kind)
-        fail("%s: the sheet lists no sample", sheet);
     by_cell.n_columns = joined.rows->count;
     joined.entries = sparse_transpose(&by_cell);
     sparse_free(&by_cell);
-    table_close(table);
+    sample_sheet_free(&sheet);
     return joined;
 }
 

@@ -1,0 +1,20 @@
+/* A table of samples, with a column of files for each kind of data. */
+#ifndef NAMES_SAMPLE_SHEET_H
+#define NAMES_SAMPLE_SHEET_H
+
+#include "names/names.h"
+
+/* A cell of several samples is named barcode, mark, sample. */
+#define SAMPLE_MARK "___"
+
+struct sample_sheet {
+    struct names *samples;
+    char **files; /* of each sample; relative paths start from the sheet's folder */
+};
+
+/* The files of the named column, or of the second if `column` is NULL; all must be readable.
+ * If the column is absent and `is_optional`, there are no samples. */
+struct sample_sheet sample_sheet_read(const char *path, const char *column, bool is_optional);
+void sample_sheet_free(struct sample_sheet *sheet);
+
+#endif
