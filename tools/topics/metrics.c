@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "neighbours/eigen.h"
 #include "stats/portable.h"
 #include "stats/sort.h"
 
@@ -43,38 +44,6 @@ static double mean_cosine(const double *products, size_t size)
     return n_pairs > 0 ? sum / n_pairs : NAN;
 }
 
-/* One step of Jacobi's method on a symmetric matrix; false if entry (p, q) was negligible. */
-static bool rotate_away(double *matrix, size_t size, size_t p, size_t q)
-{
-    double *row_p = matrix + p * size, *row_q = matrix + q * size;
-    double pp = row_p[p], qq = row_q[q], pq = row_p[q];
-
-    if (fabs(pq) <= 1e-13 * (fabs(pp) + fabs(qq)))
-        return false;
-    double ratio = (qq - pp) / (2 * pq);
-    double tangent = (ratio < 0 ? -1 : 1) / (fabs(ratio) + sqrt(ratio * ratio + 1));
-    double cosine = 1 / sqrt(tangent * tangent + 1), sine = tangent * cosine;
-    for (size_t i = 0; i < size; i++) {
-        double from_p = row_p[i], from_q = row_q[i];
-        matrix[i * size + p] = row_p[i] = cosine * from_p - sine * from_q;
-        matrix[i * size + q] = row_q[i] = sine * from_p + cosine * from_q;
-    }
-    row_p[p] = pp - tangent * pq;
-    row_q[q] = qq + tangent * pq;
-    row_p[q] = row_q[p] = 0;
-    return true;
-}
-
-static void diagonalise(double *matrix, size_t size)
-{
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        for (size_t p = 0; p < size; p++)
-            for (size_t q = p + 1; q < size; q++)
-                has_changed |= rotate_away(matrix, size, p, q);
-    }
-}
-
 static void sort_into_shares(double *values, size_t count)
 {
     double sum = 0;
@@ -91,9 +60,9 @@ static double arun_divergence(const struct topic_model *model, double *products)
     size_t n_topics = model->n_topics;
     double singular[MOST_TOPICS], usage[MOST_TOPICS] = {0}, divergence = 0;
 
-    diagonalise(products, n_topics);
+    eigen_dense(products, n_topics, singular);
     for (size_t topic = 0; topic < n_topics; topic++)
-        singular[topic] = sqrt(MAX(products[topic * n_topics + topic], 0));
+        singular[topic] = sqrt(MAX(singular[topic], 0));
     for (size_t cell = 0; cell < model->cells->count; cell++) {
         double tokens = topic_model_cell_tokens(model, cell);
         for (size_t topic = 0; topic < n_topics; topic++)
