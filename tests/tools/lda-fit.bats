@@ -30,6 +30,19 @@ open_counts() {
     [[ $(awk '{ print $3 }' pairs | sort -u | wc -l) == 5 ]]
 }
 
+@test "the likelihood is MALLET's on the reference matrix, with and without the warm-up" {
+    # Both programs converge on so small a matrix. Single fits scatter by 0.3%, so the five are summed.
+    cd "$REFERENCE/lda-eval"
+    mallet=$(rows expected.tsv | awk '{ s += $7 } END { printf "%d", s }')
+    likelihood() {
+        for topics in $(rows expected.tsv | cut -f2); do
+            lda-fit --topics "$topics" "$@" binary.tsv | lda-eval | rows
+        done | awk '{ s += $6 } END { printf "%d", s }'
+    }
+    holds "($(likelihood) / $mallet - 1) ^ 2 < 0.003 ^ 2"
+    holds "($(likelihood --no-warm-up) / $mallet - 1) ^ 2 < 0.003 ^ 2"
+}
+
 @test "counts pass 65,535" {
     awk 'BEGIN {
         print "##matrix=sparse"

@@ -12,6 +12,14 @@
 /* Values of 1 / E come from a pool, which repeats its start for SPEED_OVERHANG more values. */
 enum { SPEED_POOL = 1 << 18, SPEED_OVERHANG = 1 << 12 };
 
+struct speed_pools {
+    float *plain;
+    float *sharpened; /* draws with these follow the weights to the power 8/7 */
+};
+
+struct speed_pools speed_pools_new(uint64_t key);
+void speed_pools_free(struct speed_pools *pools);
+
 /* A winner carries its topic in the lowest bits of its score. */
 enum { TOPIC_MASK = 1023 };
 
@@ -19,7 +27,7 @@ struct draw_job {
     struct tile *tile;
     size_t n_topics;
     float *cell_weights, *region_weights; /* of the tile's blocks: rows of count + prior */
-    const float *topic_weights;           /* a row of 1 / (total + priors), padded with 0 */
+    const float *topic_weights;           /* a row of 1 / (total + priors), padded with -1 */
     const float *speeds;
     size_t first_speed;
     bool is_counted;  /* whether the weights hold these tokens already; they do afterwards */

@@ -4,6 +4,7 @@
 #include "simd/vector.h"
 
 #if SIMD_WIDTH == 16
+#include <immintrin.h>
 #define EVERY_OTHER(i) FOUR_FROM(i), FOUR_FROM((i) + 8), FOUR_FROM((i) + 16), FOUR_FROM((i) + 24)
 #define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #elif SIMD_WIDTH == 8
@@ -30,7 +31,18 @@ SIMD_INLINE floats greatest_lanes(floats vectors[SIMD_WIDTH])
     return vectors[0];
 }
 
-/* The best score in each lane. Padding scores 0 and never wins. */
+/* Left to itself, gcc spends four instructions on this and the maximum after it, not two. */
+SIMD_INLINE floats with_topics(floats scores, ints topics)
+{
+#if SIMD_WIDTH == 16
+    return (floats)_mm512_ternarylogic_epi32((__m512i)scores, _mm512_set1_epi32(~TOPIC_MASK),
+                                             (__m512i)topics, 0xea);
+#else
+    return (floats)(((ints)scores & ~TOPIC_MASK) | topics);
+#endif
+}
+
+/* The best score in each lane. Padding scores below 0 and never wins. */
 SIMD_INLINE floats race(const float *cell, const float *region, const float *topic_weights,
                         const float *speeds, size_t n_vectors)
 {
@@ -41,11 +53,17 @@ SIMD_INLINE floats race(const float *cell, const float *region, const float *top
         size_t at = i * SIMD_WIDTH;
         floats scores = (floats_load(cell + at) * floats_load(region + at)) *
                         (floats_load(topic_weights + at) * floats_load(speeds + at));
-        ints topics = (ints){LANE_NUMBERS} + (int32_t)at;
-        scores = (floats)(((ints)scores & ~TOPIC_MASK) | topics);
+        scores = with_topics(scores, (ints){LANE_NUMBERS} + (int32_t)at);
         best = i ? floats_max(best, scores) : scores;
     }
     return best;
+}
+
+SIMD_INLINE void prefetch_row(const float *row, size_t stride)
+{
+    UNROLLED
+    for (size_t at = 0; at < stride; at += SIMD_LANES)
+        __builtin_prefetch(row + at);
 }
 
 SIMD_INLINE void draw_batches(struct draw_job job, size_t n_vectors)
@@ -57,6 +75,7 @@ SIMD_INLINE void draw_batches(struct draw_job job, size_t n_vectors)
 
     for (size_t left = job.tile->n_tokens, count; left; left -= count, batch++) {
         const float *speeds = job.speeds + job.first_speed;
+        const struct token_batch *next = batch + (left > BATCH_TOKENS);
         floats best[BATCH_TOKENS];
         int32_t winners[BATCH_TOKENS];
 
@@ -67,10 +86,12 @@ SIMD_INLINE void draw_batches(struct draw_job job, size_t n_vectors)
             job.region_weights[batch->region[i] * stride + topic] -= taken;
             job.changes[topic] -= n_taken;
         }
-        for (size_t i = 0; i < BATCH_TOKENS; i++)
+        for (size_t i = 0; i < BATCH_TOKENS; i++) {
+            prefetch_row(job.region_weights + next->region[i] * stride, stride);
             best[i] = race(job.cell_weights + batch->cell[i] * stride,
                            job.region_weights + batch->region[i] * stride, job.topic_weights,
                            speeds + i * step, n_vectors);
+        }
         for (size_t i = 0; i < BATCH_TOKENS; i += SIMD_WIDTH)
             ints_store(winners + i, (ints)greatest_lanes(best + i) & TOPIC_MASK);
         for (size_t i = 0; i < count; i++) {

@@ -1,7 +1,5 @@
 #include "gibbs.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/progress.h"
 #include "draw.h"
@@ -14,57 +12,73 @@ _Static_assert(MOST_TOPICS - 1 <= TOPIC_MASK, "a score must have room for its to
 /* Below this many tokens, waking threads for each diagonal costs more than they save. */
 enum { LEAST_THREADED_TOKENS = 200000 };
 
+struct phase {
+    double alpha_factor, eta_factor;
+    bool is_sharpened;
+    size_t length; /* in sweeps; cut in proportion in runs under DEFAULT_SWEEPS */
+};
+
+/* Under the model's own priors a rare region clings to the topics that it drew at random, and
+ * topics are slow to form. A higher eta lets regions move while a lower alpha draws the cells
+ * apart; sharpened draws then clear away the stray tokens that this leaves. Plain sweeps must
+ * follow, and most of them: a sharpened state has a higher likelihood than a sample of the model
+ * should. */
+static const struct phase start_phases[] = {{0.2, 4, false, 25}, {1, 2, true, 20}};
+static const struct phase plain_phase = {1, 1, false};
+enum { LAST_PERCENT = 20 }; /* of the sweeps: those with the held-out tokens */
+
+/* Rows of count + prior, block after block. */
+struct weights {
+    float *values;
+    size_t block_length;
+    float prior;
+};
+
 struct sampler {
     struct topic_model *model; /* its totals are kept current between diagonals */
     struct grid *grid;
     size_t stride;
-    float *cell_weights, *region_weights; /* block after block */
-    float *topic_weights, *speeds;
+    struct weights cells, regions;
+    float *topic_weights;
+    struct speed_pools pools;
     int64_t *changes; /* a row for each block of cells */
     double *held_out_sums;
 
-    /* The pass in hand. */
+    /* The phase and the pass in hand. */
+    float alpha, eta;
+    const float *speeds;
     uint64_t key;
     size_t diagonal;
     size_t n_parts, n_counted_parts;
 };
 
-static float *new_weights(size_t n_rows, size_t stride, double prior)
+static struct weights weights_new(const struct grid *grid, const struct grid_axis *axis,
+                                  size_t stride)
 {
-    float *weights = allocate_aligned(n_rows * stride, sizeof *weights);
+    size_t block_length = axis->block_size * stride;
 
-    for (size_t i = 0; i < n_rows * stride; i++)
-        weights[i] = (float)prior;
-    return weights;
+    return (struct weights){allocate_aligned(grid->side * block_length, sizeof(float)),
+                            block_length};
 }
 
-/* Evenly spaced quantiles, shuffled, follow the distribution more closely than draws would. */
-static void fill_speeds(float *speeds, uint64_t key, double temperature)
+static float *weights_block(const struct weights *weights, size_t block)
 {
-    struct random random = {key};
-
-    for (uint32_t i = 0; i < SPEED_POOL; i++) {
-        uint32_t place = random_below(&random, i + 1);
-        speeds[i] = speeds[place];
-        speeds[place] = (float)portable_pow(-1 / portable_log((i + 0.5) / SPEED_POOL), temperature);
-    }
-    memcpy(speeds + SPEED_POOL, speeds, SPEED_OVERHANG * sizeof *speeds);
+    return weights->values + block * weights->block_length;
 }
 
-static float *cell_block(const struct sampler *sampler, size_t block)
+static void change_prior(struct weights *weights, size_t block, float prior)
 {
-    return sampler->cell_weights + block * sampler->grid->cells.block_size * sampler->stride;
-}
+    float *values = weights_block(weights, block), shift = 0.5F - weights->prior;
 
-static float *region_block(const struct sampler *sampler, size_t block)
-{
-    return sampler->region_weights + block * sampler->grid->regions.block_size * sampler->stride;
+    for (size_t i = 0; i < weights->block_length; i += 16)
+        for (size_t lane = 0; lane < 16; lane++)
+            values[i + lane] = (float)(int32_t)(values[i + lane] + shift) + prior;
 }
 
 static void refresh_totals(struct sampler *sampler)
 {
     struct topic_model *model = sampler->model;
-    double priors = (double)model->regions->count * model->eta;
+    double priors = (double)model->regions->count * sampler->eta;
 
     for (size_t topic = 0; topic < model->n_topics; topic++) {
         for (size_t block = 0; block < sampler->grid->side; block++)
@@ -80,8 +94,8 @@ static struct draw_job job_for(const struct sampler *sampler, size_t block, enum
 
     return (struct draw_job){.tile = grid_tile(sampler->grid, block, partner, part),
                              .n_topics = sampler->model->n_topics,
-                             .cell_weights = cell_block(sampler, block),
-                             .region_weights = region_block(sampler, partner),
+                             .cell_weights = weights_block(&sampler->cells, block),
+                             .region_weights = weights_block(&sampler->regions, partner),
                              .topic_weights = sampler->topic_weights,
                              .speeds = sampler->speeds,
                              .first_speed =
@@ -177,6 +191,29 @@ static void pass(struct sampler *sampler, void (*visit)(void *context, size_t bl
     }
 }
 
+static void change_priors(void *context, size_t block, size_t thread)
+{
+    struct sampler *sampler = context;
+
+    (void)thread;
+    change_prior(&sampler->cells, block, sampler->alpha);
+    change_prior(&sampler->regions, block, sampler->eta);
+}
+
+static void enter_phase(struct sampler *sampler, const struct phase *phase)
+{
+    const struct topic_model *model = sampler->model;
+
+    sampler->alpha = (float)(phase->alpha_factor * model->alpha_sum / (double)model->n_topics);
+    sampler->eta = (float)(phase->eta_factor * model->eta);
+    if (sampler->alpha != sampler->cells.prior || sampler->eta != sampler->regions.prior)
+        parallel_for(sampler->grid->side, change_priors, sampler);
+    sampler->cells.prior = sampler->alpha;
+    sampler->regions.prior = sampler->eta;
+    sampler->speeds = phase->is_sharpened ? sampler->pools.sharpened : sampler->pools.plain;
+    refresh_totals(sampler);
+}
+
 static void sweep(struct sampler *sampler, size_t n_sweeps)
 {
     for (size_t i = 0; i < n_sweeps; i++) {
@@ -184,6 +221,21 @@ static void sweep(struct sampler *sampler, size_t n_sweeps)
         sampler->n_counted_parts = sampler->n_parts;
         progress_add(1);
     }
+}
+
+/* Returns the number of sweeps spent. */
+static size_t warm_up(struct sampler *sampler, size_t n_sweeps)
+{
+    size_t spent = 0;
+
+    for (const struct phase *phase = start_phases; phase < start_phases + COUNT_OF(start_phases);
+         phase++) {
+        size_t length = phase->length * MIN(n_sweeps, DEFAULT_SWEEPS) / DEFAULT_SWEEPS;
+        enter_phase(sampler, phase);
+        sweep(sampler, length);
+        spent += length;
+    }
+    return spent;
 }
 
 static struct held_out score_held_out(struct sampler *sampler)
@@ -198,40 +250,42 @@ static struct held_out score_held_out(struct sampler *sampler)
                              (uint32_t)(grid->held_out_digest % UINT32_MAX) + 1};
 }
 
-void gibbs_fit(struct topic_model *model, struct grid *grid, size_t n_sweeps, uint64_t seed)
+void gibbs_fit(struct topic_model *model, struct grid *grid, struct gibbs_plan plan)
 {
-    size_t stride = weights_stride(model->n_topics), side = grid->side;
-    size_t n_last_sweeps = (n_sweeps + 4) / 5;
-    struct sampler sampler = {
-        .model = model,
-        .grid = grid,
-        .stride = stride,
-        .cell_weights = new_weights(side * grid->cells.block_size, stride,
-                                    model->alpha_sum / (double)model->n_topics),
-        .region_weights = new_weights(side * grid->regions.block_size, stride, model->eta),
-        .topic_weights = allocate_aligned(stride, sizeof(float)),
-        .speeds = allocate_aligned(SPEED_POOL + SPEED_OVERHANG, sizeof(float)),
-        .changes = allocate_aligned(side * stride, sizeof(int64_t)),
-        .held_out_sums = allocate(side, sizeof(double)),
-        .key = random_key_named(seed, "sweeps"),
-        .n_parts = 1,
-        .n_counted_parts = 1};
+    size_t stride = weights_stride(model->n_topics);
+    size_t n_last_sweeps = MAX(1, plan.n_sweeps * LAST_PERCENT / 100);
+    struct sampler sampler = {.model = model,
+                              .grid = grid,
+                              .stride = stride,
+                              .cells = weights_new(grid, &grid->cells, stride),
+                              .regions = weights_new(grid, &grid->regions, stride),
+                              .topic_weights = allocate_aligned(stride, sizeof(float)),
+                              .pools = speed_pools_new(random_key_named(plan.seed, "speeds")),
+                              .changes = allocate_aligned(grid->side * stride, sizeof(int64_t)),
+                              .held_out_sums = allocate(grid->side, sizeof(double)),
+                              .key = random_key_named(plan.seed, "sweeps"),
+                              .n_parts = 1,
+                              .n_counted_parts = 1};
 
-    progress_start("sweeps", n_sweeps);
-    fill_speeds(sampler.speeds, random_key_named(seed, "speeds"), 1);
+    for (size_t topic = model->n_topics; topic < stride; topic++)
+        sampler.topic_weights[topic] = -1;
+    progress_start("sweeps", plan.n_sweeps);
+    enter_phase(&sampler, &plain_phase);
     pass(&sampler, scatter_tile);
-    sweep(&sampler, n_sweeps - n_last_sweeps);
+    size_t spent = plan.warms_up ? warm_up(&sampler, plan.n_sweeps) : 0;
+    enter_phase(&sampler, &plain_phase);
+    sweep(&sampler, plan.n_sweeps - spent - n_last_sweeps);
     if (grid->n_tokens[HELD_OUT])
         model->held_out = score_held_out(&sampler);
     sampler.n_parts = TOKEN_PARTS;
     sweep(&sampler, n_last_sweeps);
     progress_end();
 
-    free(sampler.cell_weights);
-    free(sampler.region_weights);
+    free(sampler.cells.values);
+    free(sampler.regions.values);
     pass(&sampler, count_tiles);
     free(sampler.topic_weights);
-    free(sampler.speeds);
+    speed_pools_free(&sampler.pools);
     free(sampler.changes);
     free(sampler.held_out_sums);
 }

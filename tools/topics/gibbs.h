@@ -6,10 +6,17 @@
 #include "matrix/topic_model.h"
 
 /* Counts are floats, which count by ones only so far. */
-enum { MOST_CELLS_OR_REGIONS = 1 << 23 };
+enum { MOST_CELLS_OR_REGIONS = 1 << 22 };
+enum { DEFAULT_SWEEPS = 150 };
+
+struct gibbs_plan {
+    size_t n_sweeps;
+    bool warms_up; /* else every sweep is plain */
+    uint64_t seed;
+};
 
 /* Fill the counts, the totals and the held-out score of a model fresh from topic_model_new.
- * Held-out tokens are scored after four fifths of the sweeps and take part in the rest. */
-void gibbs_fit(struct topic_model *model, struct grid *grid, size_t n_sweeps, uint64_t seed);
+ * Held-out tokens are scored shortly before the end, and take part in the last sweeps. */
+void gibbs_fit(struct topic_model *model, struct grid *grid, struct gibbs_plan plan);
 
 #endif

@@ -31,12 +31,15 @@ static void warn_of_empty_cells(const struct topic_model *model)
 
 int main(int argc, char **argv)
 {
-    int64_t n_topics = 0, n_sweeps = 150;
+    int64_t n_topics = 0, n_sweeps = DEFAULT_SWEEPS;
+    bool skips_warm_up = false;
     double held_out_share = 0, alpha_sum = 50, eta = 0.1;
     const struct cli_option options[] = {
         {"topics", "K", "number of topics", .integer = &n_topics, .min = 1, .max = MOST_TOPICS,
          .required = true},
         {"sweeps", "N", "passes over the tokens", .integer = &n_sweeps, .min = 1, .max = 1e6},
+        {"no-warm-up", NULL, "sweep plainly from the random start, as MALLET does",
+         .flag = &skips_warm_up},
         {"holdout", "FRACTION", "share of the tokens on which to score the model, for lda-eval",
          .real = &held_out_share, .min = 0, .max = 0.5},
         {"alpha", "X", "prior of a cell, summed over the topics", .real = &alpha_sum, .min = 1e-3,
@@ -59,7 +62,7 @@ int main(int argc, char **argv)
     if (model->regions->count) {
         if (held_out_share > 0 && !grid.n_tokens[HELD_OUT])
             warning("none of the %zu tokens is held out; raise --holdout", grid.n_tokens[TRAINING]);
-        gibbs_fit(model, &grid, (size_t)n_sweeps, cli.seed);
+        gibbs_fit(model, &grid, (struct gibbs_plan){(size_t)n_sweeps, !skips_warm_up, cli.seed});
         warn_of_empty_cells(model);
     }
     grid_free(&grid);
