@@ -73,13 +73,13 @@ static float draw_value(enum value_kind kind, struct random *random)
     if (kind == LARGE_COUNTS)
         return random_below(random, 2) ? small : small * 1000.25F;
     if (kind == FRACTIONS)
-        return (float)(1 + random_below(random, 30)) / 8;
+        return (float)(1 + random_below(random, 300)) / 8;
     return kind == SIGNED && random_below(random, 2) ? -small : small;
 }
 
 static void test_stored(enum value_kind kind, struct random *random)
 {
-    enum { N_ROWS = 90, N_CELLS = 1100 };
+    enum { N_ROWS = 90, N_CELLS = MOST_BLOCK_CELLS + 70 };
     struct names *rows = numbered(N_ROWS), *cells = numbered(N_CELLS);
     struct matrix_store matrix = {rows, cells, .entries.n_columns = N_CELLS};
     float dense[N_CELLS], values[N_CELLS];

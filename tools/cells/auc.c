@@ -5,6 +5,8 @@
 #include "base/progress.h"
 #include "threads/parallel.h"
 
+enum { LOOK_AHEAD = 12, BLOCK_ENTRIES = 1 << 22 };
+
 struct auc_worker {
     struct sparse_row *rows;
     struct sparse imputed;
@@ -45,6 +47,25 @@ static void cut_block(const struct sparse *entries, struct cell_block *block)
     }
 }
 
+/* Members lie all over the block, so ask ahead for a row's place, and then for its entries.
+ * Unless this is inlined, gcc takes it for a function without effect and drops the call. */
+__attribute__((always_inline)) static inline void prefetch_members(const struct cell_block *block,
+                                                                   const struct credits *credits,
+                                                                   const uint32_t *rows)
+{
+    const uint32_t *columns = block->rows[rows[LOOK_AHEAD / 2]].columns;
+    const uint32_t *level = credits->level + credits->first[rows[LOOK_AHEAD / 2]];
+
+    __builtin_prefetch(&block->rows[rows[LOOK_AHEAD]]);
+    __builtin_prefetch(&credits->first[rows[LOOK_AHEAD]]);
+    __builtin_prefetch(columns);
+    __builtin_prefetch(level);
+    if (block->rows[rows[LOOK_AHEAD / 2]].count > 8) {
+        __builtin_prefetch(columns + 8);
+        __builtin_prefetch(level + 8);
+    }
+}
+
 /* Every member is first taken for a zero; its entries then add what they earn beyond that. */
 static void sum_credits(const struct cell_block *block, const struct credits *credits,
                         const struct auc_set *set, double *areas)
@@ -58,6 +79,8 @@ static void sum_credits(const struct cell_block *block, const struct credits *cr
         struct sparse_row entries = block->rows[set->rows[member]];
         const uint32_t *level = credits->level + credits->first[set->rows[member]];
         double weight = set->weights[member];
+        if (member + LOOK_AHEAD < set->count)
+            prefetch_members(block, credits, set->rows + member);
         for (size_t i = 0; i < entries.count; i++)
             areas[entries.columns[i] - first_column] += weight * above_zero[level[i]];
     }
@@ -88,13 +111,13 @@ static void score_block(void *context, size_t index, size_t thread)
     progress_add(block.n_cells);
 }
 
-/* A block holds about a million entries, so that its scratch space stays in the cache. */
+/* Wide blocks have long rows, which read fastest. The width changes no result. */
 static size_t cells_per_block(const struct matrix_store *matrix)
 {
     if (matrix->model)
         return IMPUTED_BLOCK_CELLS;
     size_t per_cell = sparse_count(&matrix->entries) / MAX(matrix->columns->count, 1) + 1;
-    size_t wanted = MAX(((size_t)1 << 20) / per_cell, 64);
+    size_t wanted = MIN(BLOCK_ENTRIES / per_cell, matrix->columns->count / parallel_threads()) + 1;
 
     return MIN(MIN(wanted, MOST_BLOCK_CELLS), MAX(INT32_MAX / matrix->rows->count, 1));
 }

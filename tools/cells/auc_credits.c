@@ -1,13 +1,17 @@
-/* Small whole values are tallied, and share a level for each value and cell. The others are
- * sorted within their cells and have a level each. */
+/* A cell has few distinct values, even after scaling and logarithms. So each cell tallies them in
+ * a small hash table, whose slots are levels, and only the levels are sorted. An entry that finds
+ * no slot gets a level of its own. */
 #include "auc_credits.h"
-
-#include <stdbool.h>
 
 #include "base/memory.h"
 #include "stats/sort.h"
 
-enum { TALLIED_LEVELS = 1 << 17 };
+enum { SLOT_BITS = 18, N_SLOTS = 1 << SLOT_BITS, MOST_SLOT_BITS_PER_CELL = 10, PROBES = 3 };
+
+struct tally {
+    uint32_t pattern; /* the bits of the value */
+    uint32_t count;
+};
 
 /* The mean credit of `count` rows that tie below `above` others. */
 static double tie_credit(size_t above, size_t count, size_t cutoff)
@@ -21,7 +25,7 @@ static double tie_credit(size_t above, size_t count, size_t cutoff)
 static void make_room(struct credits *credits, const struct cell_block *block)
 {
     if (!credits->tally) {
-        credits->tally = allocate(TALLIED_LEVELS, sizeof *credits->tally);
+        credits->tally = allocate(N_SLOTS, sizeof *credits->tally);
         credits->of_zero = allocate(MOST_BLOCK_CELLS, sizeof *credits->of_zero);
         credits->cursors = allocate(MOST_BLOCK_CELLS + 2, sizeof *credits->cursors);
     }
@@ -34,41 +38,45 @@ static void make_room(struct credits *credits, const struct cell_block *block)
         reserve(credits->level, &credits->level_capacity, first[block->n_rows], sizeof(uint32_t));
 }
 
-/* Tally the values from 1 to below `limit`, and count each cell's larger ones in `cursors`.
- * False if there is any other kind. With a limit of 0, all values count as larger. */
-static bool tally_values(struct credits *credits, const struct cell_block *block, uint32_t limit,
-                         size_t *n_sorted)
+/* Slot s of a cell is level s * cells + cell. Returns the number of entries without a slot, which
+ * `cursors` counts by cell. */
+static size_t tally_values(struct credits *credits, const struct cell_block *block, unsigned bits)
 {
-    uint32_t *tally = credits->tally, width = (uint32_t)block->n_cells;
-    uint32_t first_column = (uint32_t)block->first_column, next = TALLIED_LEVELS;
-    float bound = (float)limit;
+    struct tally *tally = credits->tally;
+    uint32_t width = (uint32_t)block->n_cells, first_column = (uint32_t)block->first_column;
+    uint32_t next = N_SLOTS, mask = (1U << bits) - 1;
 
-    memset(tally, 0, TALLIED_LEVELS * sizeof *tally);
+    memset(tally, 0, (width << bits) * sizeof *tally);
     memset(credits->cursors, 0, (width + 2) * sizeof *credits->cursors);
     for (size_t row = 0; row < block->n_rows; row++) {
         struct sparse_row entries = block->rows[row];
         uint32_t *level = credits->level + credits->first[row];
         for (size_t i = 0; i < entries.count; i++) {
-            uint32_t cell = entries.columns[i] - first_column;
-            float value = entries.values[i];
-            if (value >= 1 && value < bound) {
-                int32_t whole = (int32_t)value;
-                if ((float)whole != value)
-                    return false;
-                tally[level[i] = (uint32_t)whole * width + cell]++;
-            } else if (value < 1 && limit) {
-                return false;
+            uint32_t cell = entries.columns[i] - first_column, pattern, probe = 0;
+            memcpy(&pattern, &entries.values[i], sizeof pattern);
+            uint32_t slot = (pattern ^ pattern >> 16) * 0x9e3779b1U >> (32 - bits);
+            uint32_t at = slot * width + cell;
+            while (tally[at].pattern != pattern && tally[at].count && ++probe < PROBES)
+                at = ((slot + probe) & mask) * width + cell;
+            if (probe < PROBES) {
+                tally[at] = (struct tally){pattern, tally[at].count + 1};
+                level[i] = at;
             } else {
                 credits->cursors[cell + 2]++;
                 level[i] = next++;
             }
         }
     }
-    *n_sorted = next - TALLIED_LEVELS;
-    return true;
+    return next - N_SLOTS;
 }
 
-/* Afterwards a cell's keys, which rise as values fall, lie from its cursor to the next. */
+/* Keys rise as values fall. */
+static uint64_t key_of(float value, size_t level)
+{
+    return (uint64_t)~sort_key_of_float(value) << 32 | level;
+}
+
+/* Afterwards the keys of a cell's entries without a slot lie from its cursor to the next. */
 static void gather_keys(struct credits *credits, const struct cell_block *block, size_t count)
 {
     size_t *cursors = credits->cursors + 1;
@@ -80,61 +88,73 @@ static void gather_keys(struct credits *credits, const struct cell_block *block,
         struct sparse_row entries = block->rows[row];
         const uint32_t *level = credits->level + credits->first[row];
         for (size_t i = 0; i < entries.count; i++)
-            if (level[i] >= TALLIED_LEVELS)
+            if (level[i] >= N_SLOTS)
                 credits->keys[cursors[entries.columns[i] - block->first_column]++] =
-                    (uint64_t)~sort_key_of_float(entries.values[i]) << 32 | level[i];
+                    key_of(entries.values[i], level[i]);
     }
 }
 
-static void credit_cell(struct credits *credits, const struct cell_block *block, size_t cell,
-                        size_t limit, size_t cutoff)
+/* Into `scratch`; returns their number. */
+static size_t sort_levels(struct credits *credits, size_t cell, size_t width, unsigned bits)
 {
-    uint64_t *keys = credits->keys + credits->cursors[cell];
-    size_t n_keys = credits->cursors[cell + 1] - credits->cursors[cell];
-    size_t n_tallied = 0, n_positive_keys = n_keys, width = block->n_cells;
+    size_t count = credits->cursors[cell + 1] - credits->cursors[cell];
+    uint64_t *keys = credits->scratch = reserve(credits->scratch, &credits->scratch_capacity,
+                                                2 * (count + (1U << bits)), sizeof *keys);
 
-    credits->scratch = reserve(credits->scratch, &credits->scratch_capacity, n_keys, sizeof *keys);
-    sort_by_upper_half(keys, credits->scratch, n_keys);
-    while (n_positive_keys && keys[n_positive_keys - 1] >> 32 > (uint32_t)~sort_key_of_float(0))
-        n_positive_keys--;
-    for (size_t value = 1; value < limit; value++)
-        n_tallied += credits->tally[value * width + cell];
-    size_t n_zeros = block->n_rows - n_keys - n_tallied;
-    double of_zero = tie_credit(n_positive_keys + n_tallied, n_zeros, cutoff);
+    memcpy(keys, credits->keys + credits->cursors[cell], count * sizeof *keys);
+    for (size_t level = cell; level < width << bits; level += width) {
+        float value;
+        memcpy(&value, &credits->tally[level].pattern, sizeof value);
+        keys[count] = key_of(value, level);
+        count += credits->tally[level].count != 0;
+    }
+    sort_by_upper_half(keys, keys + count, count);
+    return count;
+}
 
-    credits->of_zero[cell] = of_zero;
+static size_t entries_of(const struct credits *credits, uint64_t key)
+{
+    return (uint32_t)key < N_SLOTS ? credits->tally[(uint32_t)key].count : 1;
+}
+
+static void credit_cell(struct credits *credits, size_t cell, size_t n_keys, size_t n_rows,
+                        size_t cutoff)
+{
+    const uint64_t *keys = credits->scratch, zero = key_of(0, 0);
+    size_t n_positive = 0, n_zeros = n_rows;
+
+    for (size_t i = 0; i < n_keys; i++) {
+        n_positive += keys[i] < zero ? entries_of(credits, keys[i]) : 0;
+        n_zeros -= entries_of(credits, keys[i]);
+    }
+    double of_zero = credits->of_zero[cell] = tie_credit(n_positive, n_zeros, cutoff);
     credits->n_shallow += of_zero > 0;
-    for (size_t at = 0, end = 0; at < n_keys;) {
+    for (size_t at = 0, end = 0, above = 0; at < n_keys;) {
+        size_t tied = 0;
         while (end < n_keys && keys[end] >> 32 == keys[at] >> 32)
-            end++;
-        double credit = tie_credit(at + (at < n_positive_keys ? 0 : n_zeros), end - at, cutoff);
+            tied += entries_of(credits, keys[end++]);
+        double credit = tie_credit(above + (keys[at] < zero ? 0 : n_zeros), tied, cutoff);
         for (; at < end; at++)
             credits->above_zero[(uint32_t)keys[at]] = credit - of_zero;
-    }
-    for (size_t value = limit, above = n_keys; value-- > 1;) {
-        size_t count = credits->tally[value * width + cell];
-        if (count)
-            credits->above_zero[value * width + cell] = tie_credit(above, count, cutoff) - of_zero;
-        above += count;
+        above += tied;
     }
 }
 
 void credits_find(struct credits *credits, const struct cell_block *block, size_t cutoff)
 {
-    uint32_t limit = (uint32_t)(TALLIED_LEVELS / block->n_cells);
-    size_t n_sorted = 0;
+    unsigned bits = MOST_SLOT_BITS_PER_CELL;
 
+    while (block->n_cells << bits > N_SLOTS)
+        bits--;
     make_room(credits, block);
-    if (!tally_values(credits, block, limit, &n_sorted)) {
-        limit = 0;
-        tally_values(credits, block, limit, &n_sorted);
-    }
+    size_t n_slotless = tally_values(credits, block, bits);
     credits->above_zero = reserve(credits->above_zero, &credits->credit_capacity,
-                                  TALLIED_LEVELS + n_sorted, sizeof(double));
-    gather_keys(credits, block, n_sorted);
+                                  N_SLOTS + n_slotless, sizeof(double));
+    gather_keys(credits, block, n_slotless);
     credits->n_shallow = 0;
     for (size_t cell = 0; cell < block->n_cells; cell++)
-        credit_cell(credits, block, cell, limit, cutoff);
+        credit_cell(credits, cell, sort_levels(credits, cell, block->n_cells, bits), block->n_rows,
+                    cutoff);
 }
 
 void credits_free(struct credits *credits)

@@ -18,13 +18,13 @@ struct credits {
     double *of_zero;    /* for each cell */
     size_t n_shallow;   /* cells in which a zero earns something */
 
-    uint32_t *tally;
+    struct tally *tally;
     uint64_t *keys, *scratch;
     size_t *cursors;
     size_t first_capacity, level_capacity, credit_capacity, key_capacity, scratch_capacity;
 };
 
-enum { MOST_BLOCK_CELLS = 1024 };
+enum { MOST_BLOCK_CELLS = 4096 };
 
 /* The block has at most MOST_BLOCK_CELLS cells and under 2^31 entries. */
 void credits_find(struct credits *credits, const struct cell_block *block, size_t cutoff);
