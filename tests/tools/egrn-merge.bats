@@ -46,7 +46,7 @@ small_case() {
 @test "size and sign are judged for each module, before the union" {
     small_case
     [[ $(egrn-merge --min-genes 2 modules | rows | cut -f3,4 | xargs) == 'r2 g1 r1 g2 r2 g3' ]]
-    [[ $(egrn-merge --min-genes 2 --padj 0.05 modules | rows | cut -f4 | xargs) == 'g1 g2' ]]
+    [[ $(egrn-merge --min-genes 2 --padj 0.2 modules | rows | cut -f4 | xargs) == 'g1 g2' ]]
     egrn-merge --min-genes 3 modules >found 2>said
     [[ -z $(rows found) && $(<said) == *'of 8 lines, 6 are'*'has 2 genes'* ]]
 }

@@ -12,6 +12,7 @@
     check_close((actual), (expected), (tolerance), #actual, (struct place){__FILE__, __LINE__})
 
 /* Run the statement that follows once on each instruction set that the CPU has. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared here */
 #define FOR_EACH_SIMD_LEVEL(level) for (int level = 0; try_simd_level(level); (level)++)
 
 static inline void check(bool holds, const char *text, struct place place)

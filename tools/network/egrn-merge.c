@@ -17,7 +17,7 @@ static const char *const score_names[N_SCORES] = {"importance_r2g", "rho_r2g", "
 
 struct settings {
     int64_t min_genes;
-    double most_p;
+    double p_limit;
 };
 
 /* The lines of the modules that are enriched, column by column. */
@@ -40,13 +40,14 @@ static void make_room(struct lines_held *lines, struct place place)
     lines->scores = reallocate(lines->scores, lines->capacity, sizeof *lines->scores);
 }
 
-static struct lines_held read_enriched(struct strings paths, double most_p)
+static struct lines_held read_enriched(struct strings paths, double p_limit)
 {
     struct table *table = table_open(paths, &modules_kind);
     const char *advice = "modules come from egrn-modules";
     size_t es = table_require(table, "es", "trim the modules with gsea-le first");
-    size_t p = isnan(most_p) ? TABLE_ABSENT
-                             : table_require(table, "p_adj", "--padj needs gsea-le --permutations");
+    size_t p = isnan(p_limit)
+                   ? TABLE_ABSENT
+                   : table_require(table, "p_adj", "--padj needs gsea-le --permutations");
     size_t name_columns[N_NAMES] = {[EREGULON] = table_require(table, "eregulon", advice),
                                     [GENE] = MODULE_GENE,
                                     [REGION] = MODULE_REGION,
@@ -63,7 +64,7 @@ static struct lines_held read_enriched(struct strings paths, double most_p)
     for (; table_next(table); lines.n_read++) {
         progress_step(lines.n_read);
         if (!(table_number(table, es) > 0) ||
-            (p != TABLE_ABSENT && !(table_number(table, p) <= most_p)))
+            (p != TABLE_ABSENT && !(table_number(table, p) < p_limit)))
             continue;
         make_room(&lines, table_place(table));
         for (size_t i = 0; i < N_NAMES; i++)
@@ -136,7 +137,7 @@ static void write_triplet(const struct lines_held *lines, size_t line, struct wr
 static void merge(const struct settings *settings, const struct cli *cli)
 {
     struct writer *out = writer_open(cli->output);
-    struct lines_held lines = read_enriched(cli->inputs, settings->most_p);
+    struct lines_held lines = read_enriched(cli->inputs, settings->p_limit);
     uint32_t *order = sort_lines(&lines), written = NO_NAME;
     int64_t *n_genes = count_genes(&lines, order), most_genes = 0;
 
@@ -155,7 +156,7 @@ static void merge(const struct settings *settings, const struct cli *cli)
     if (lines.n_read && written == NO_NAME)
         warning("no eRegulon: of %zu lines, %zu are of modules with es > 0%s; the largest of these "
                 "%zu modules has %" PRId64 " genes, and --min-genes is %" PRId64,
-                lines.n_read, lines.count, isnan(settings->most_p) ? "" : " that pass --padj",
+                lines.n_read, lines.count, isnan(settings->p_limit) ? "" : " that pass --padj",
                 lines.names[MODULE]->count, most_genes, settings->min_genes);
 
     for (size_t i = 0; i < N_NAMES; i++) {
@@ -173,7 +174,7 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {
         {"min-genes", "N", "drop a module whose leading edge has fewer genes",
          .integer = &settings.min_genes, .min = 1, .max = 1e9},
-        {"padj", "P", "also drop a module whose p_adj is above P", .real = &settings.most_p,
+        {"padj", "P", "keep only modules whose p_adj is below P", .real = &settings.p_limit,
          .max = 1},
         {0},
     };
