@@ -3,25 +3,8 @@
 #include <dirent.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "motifs/records.h"
-
-/* The file's name less its folder and extension, which is left behind the end of the result. */
-static char *stem_of(const char *path, const char **extension)
-{
-    const char *slash = strrchr(path, '/');
-    char *stem = copy_text(slash ? slash + 1 : path);
-
-    if (ends_with(stem, ".gz"))
-        stem[strlen(stem) - 3] = '\0';
-    char *dot = strrchr(stem, '.');
-    *extension = "";
-    if (dot && is_one_of(dot + 1, "cb jaspar pfm pcm ppm pwm meme motif motifs homer transfac tf "
-                                  "dat mat tsv txt")) {
-        *dot = '\0';
-        *extension = dot + 1;
-    }
-    return stem;
-}
 
 static void check_weights(const struct motifs *motifs, size_t first, const char *path)
 {
@@ -37,14 +20,15 @@ static void check_weights(const struct motifs *motifs, size_t first, const char 
 
 static void read_file(struct motifs *motifs, const char *path, bool is_one_motif)
 {
-    const char *shown = lines_display_name(path), *extension;
+    const char *shown = lines_display_name(path);
     struct motif_file file = {.lines = lines_open(path),
-                              .stem = stem_of(shown, &extension),
+                              .stem = path_stem(shown),
                               .is_one_motif = is_one_motif,
                               .motifs = motifs};
     size_t first = motifs->count;
 
-    file.lists_bases = is_one_of(extension, "pfm jaspar");
+    file.lists_bases = ends_with(path, ".pfm") || ends_with(path, ".pfm.gz") ||
+                       ends_with(path, ".jaspar") || ends_with(path, ".jaspar.gz");
     formats_read(&file);
     if (!file.n_records)
         fail("%s: the file holds no motif; check the step that made it", shown);

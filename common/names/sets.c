@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "intervals/bed.h"
 #include "intervals/region_name.h"
 #include "text/fields.h"
@@ -84,25 +85,12 @@ static void read_gmt(struct collection *all, struct lines *lines)
     lines_close(lines);
 }
 
-static char *name_after_file(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    char *name = copy_text(slash ? slash + 1 : path);
-
-    if (ends_with(name, ".gz"))
-        name[strlen(name) - 3] = '\0';
-    char *dot = strrchr(name, '.');
-    if (dot && dot != name)
-        *dot = '\0';
-    return name;
-}
-
 static void read_bed(struct collection *all, struct lines *lines)
 {
     struct table *table = table_adopt(lines, &bed_kind);
     struct sets own = {.names = names_new(""), .members = names_new("")};
     struct collection rows = {.sets = &own};
-    char *file_name = name_after_file(table_place(table).path);
+    char *file_name = path_stem(table_place(table).path);
 
     while (table_next(table)) {
         struct interval interval = bed_interval(table);
