@@ -52,7 +52,7 @@ without_labels() {
 }
 
 @test "TFs come from titles, and dimers go to both" {
-    printf '>%s\n1 2 3 4\n' 'MA1.1 Fos::JUN(var.2)' 'x__SPI1_HUMAN.H11MO.0.A' 'MA2.1 Su(H)' \
+    printf '>%s\n1 2 3 4\n' 'MA1.1 Fos::JUN(var.2)' 'x__SPI1_HUMAN.H11MO.0.A' 'MA2.1 Su(H)' MA0003.1 \
         $'GATA\tGATA3(Zf)/iTreg/Homer\t6.1' >named.cb
     motif-cat --to motif2tf named.cb >table
     rows table | cut -f 2 | diff <(tsv Fos JUN SPI1 'Su(H)' GATA3) -

@@ -21,6 +21,13 @@ struct annotation_limits {
     {                                             \
         .most_qvalue = 0.001, .least_identity = 0 \
     }
+/* clang-format off */
+#define ANNOTATION_LIMIT_OPTIONS(limits)                         \
+    {"max-qvalue", "Q", "largest q-value of motif similarity",   \
+     .real = &(limits)->most_qvalue, .max = 1},                  \
+    {"min-identity", "X", "least identity of an orthologue",     \
+     .real = &(limits)->least_identity, .max = 1}
+/* clang-format on */
 
 struct annotation {
     struct names *motifs, *tfs; /* of all lines, within the limits or not */

@@ -193,10 +193,7 @@ int main(int argc, char **argv)
          "evidence that counts: direct, orthology, similarity, similarity_and_orthology, other, "
          "extended, all [direct; with --modules, any]",
          .text = &settings.classes},
-        {"max-qvalue", "Q", "largest q-value of motif similarity",
-         .real = &settings.limits.most_qvalue, .max = 1},
-        {"min-identity", "X", "least identity of an orthologue",
-         .real = &settings.limits.least_identity, .max = 1},
+        ANNOTATION_LIMIT_OPTIONS(&settings.limits),
         {"expressed", "LIST", "keep only these TFs", .text = &settings.expressed},
         {"motifs", "LIST", "all motifs of the database, to check the table against",
          .text = &settings.motifs},

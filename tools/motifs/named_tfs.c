@@ -17,13 +17,14 @@ void named_tfs_write_header(struct writer *out)
                        "description");
 }
 
-void named_tfs_write_line(struct writer *out, const char *motif, const char *tf)
+void named_tfs_write_line(struct writer *out, const char *motif, const char *tf,
+                          struct evidence_line evidence)
 {
     writer_text(out, motif);
     writer_text(out, tf);
-    writer_integer(out, 0);
-    writer_integer(out, 1);
-    writer_text(out, "gene is directly annotated");
+    writer_number(out, evidence.qvalue);
+    writer_number(out, evidence.identity);
+    writer_text(out, evidence.description);
     writer_end_row(out);
 }
 
@@ -50,10 +51,20 @@ static struct spellings learn_spellings(const struct names *genes)
     return spellings;
 }
 
-/* NULL if the TF is not among the genes. */
+/* MA0004.1, M00001 and MEME-1 name a motif and no TF. */
+static bool is_accession(const char *word)
+{
+    size_t prefix = starts_with(word, "MA") ? 2 : *word == 'M';
+
+    return (prefix && strspn(word + prefix, "0123456789") >= 4) || starts_with(word, "MEME");
+}
+
+/* NULL if the word is no TF, or not among the genes. */
 static const char *respell(const struct spellings *spellings, const char *tf)
 {
-    if (!spellings->genes || names_find(spellings->genes, tf) != NO_NAME)
+    if (!spellings->genes)
+        return is_accession(tf) ? NULL : tf;
+    if (names_find(spellings->genes, tf) != NO_NAME)
         return tf;
     char *upper = in_upper_case(tf);
     uint32_t found = names_find(spellings->folded, upper);
@@ -94,7 +105,7 @@ static size_t write_motif(struct writer *out, const char *name, const struct mot
         for (char *word = strtok_r(tfs, ":+", &rest); word; word = strtok_r(NULL, ":+", &rest)) {
             const char *tf = respell(spellings, word);
             if (tf && names_add_new(written, tf))
-                named_tfs_write_line(out, name, tf);
+                named_tfs_write_line(out, name, tf, DIRECT_EVIDENCE);
         }
         free(tfs);
     }

@@ -1,4 +1,4 @@
-/* Motif-to-TF tables made from names alone. */
+/* Writing motif-to-TF tables, and making one from names alone. */
 #ifndef MOTIFS_NAMED_TFS_H
 #define MOTIFS_NAMED_TFS_H
 
@@ -6,8 +6,13 @@
 #include "text/writer.h"
 
 void named_tfs_write_header(struct writer *out);
-/* A line that annotates the motif, or track, directly to the TF. */
-void named_tfs_write_line(struct writer *out, const char *motif, const char *tf);
+struct evidence_line {
+    double qvalue, identity;
+    const char *description;
+};
+#define DIRECT_EVIDENCE ((struct evidence_line){0, 1, "gene is directly annotated"})
+void named_tfs_write_line(struct writer *out, const char *motif, const char *tf,
+                          struct evidence_line evidence);
 
 /* The whole table for the TFs that the matrices' labels, or else their names, begin with. With
  * `genes`, only those TFs are kept, and spelt as they are there. */
