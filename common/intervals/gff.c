@@ -226,7 +226,12 @@ static void name_features(struct gff_reader *reader, const char *path)
 void gff_read(struct annotation *annotation, struct lines *in, struct genes_request request)
 {
     const char *path = lines_place(in).path;
-    struct gff_reader reader = {annotation, request, names_new(path), names_new(path),
+    struct gff_reader reader = {annotation,
+                                request,
+                                names_new(path),
+                                names_new(path),
+                                .facts = allocate(0, sizeof *reader.facts),
+                                .aliases = allocate(0, sizeof(char *)),
                                 .transcripts = names_new(path)};
 
     for (char *text; (text = lines_next(in, NULL)) && !starts_with(text, "##FASTA");)

@@ -119,7 +119,8 @@ static size_t cells_per_block(const struct matrix_store *matrix)
     size_t per_cell = sparse_count(&matrix->entries) / MAX(matrix->columns->count, 1) + 1;
     size_t wanted = MIN(BLOCK_ENTRIES / per_cell, matrix->columns->count / parallel_threads()) + 1;
 
-    return MIN(MIN(wanted, MOST_BLOCK_CELLS), MAX(INT32_MAX / matrix->rows->count, 1));
+    wanted = MIN(wanted, INT32_MAX / matrix->rows->count);
+    return MAX(MIN(wanted, MOST_BLOCK_CELLS), 1);
 }
 
 size_t auc_areas(const struct matrix_store *matrix, size_t cutoff, const struct auc_set *sets,

@@ -14,7 +14,7 @@ static double level_in_type(const struct plan *plan, size_t program, size_t type
 {
     struct random random = sim_stream(plan->seed, "second type", program);
 
-    if (type == program % plan->n_types)
+    if (type == program % MAX(plan->n_types, 1))
         return 1;
     if (program >= plan->n_planted || type != random_below(&random, (uint32_t)plan->n_types))
         return 0;

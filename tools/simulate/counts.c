@@ -23,11 +23,13 @@ uint32_t sim_poisson(double mean, double chance)
         double deviation = sim_poisson(largest_inverted_mean, chance) - largest_inverted_mean;
         return (uint32_t)rint(mean + deviation * sqrt(mean / largest_inverted_mean));
     }
-    double probability = portable_exp(-mean);
+    double probability = portable_exp(-mean), beyond = 1 - probability;
     uint32_t count = 0;
 
-    for (double beyond = 1 - probability; chance < beyond; beyond -= probability)
+    while (chance < beyond) {
         probability *= mean / ++count;
+        beyond -= probability;
+    }
     return count;
 }
 
