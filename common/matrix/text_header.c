@@ -81,7 +81,8 @@ static void push_layout(struct matrix_reader *in, char *const *names, size_t cou
 
     *layout = (struct layout){names_new(place.path), NULL, separator, is_sparse, in->layout};
     in->layout = layout;
-    if (!count)
+    /* A sparse matrix says what it is, so it may have lost all its cells to a filter. */
+    if (!count && !is_sparse)
         fail_at(place, "the header names no columns; a matrix has a name for each, between tabs");
     for (size_t i = 0; i < count; i++) {
         if (!*names[i])

@@ -28,8 +28,8 @@ same_counts() {
         gzip -dc "$SCI/fragments.tsv.gz" |
             awk -v label=$label 'NR == FNR { if ($2 == label) kept[$1]; next } $4 in kept' "$SCI/labels.tsv" - |
             macs $label 2.7e9
-        grep $label ours >$label
-        same_peaks ${label}_peaks.narrowPeak $label
+        grep $label ours >own
+        same_peaks ${label}_peaks.narrowPeak own
     done
 }
 

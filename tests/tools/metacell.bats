@@ -21,13 +21,13 @@ identity() {
 
 @test "a metacell is the mean of ten distinct cells of its label" {
     labels r B:25 T_4:35 few:5 >types
-    identity types | metacell --labels types --labels-out meta-types 2>message | mat-cat --to long | rows >long
+    identity types | metacell --labels types --labels-out meta-types 2>message | mat-cat --to long | rows >means
     diff <(rows meta-types | cut -f 2 | uniq -c | xargs) <(echo 4 B 8 T_4)
     [[ $(rows meta-types | sed -n '1p; $p' | xargs) == 'B_0 B T_4_7 T_4' ]]
     grep -q "'few' gets no metacell" message
-    [[ $(cut -f 3 long | sort -u) == 0.1 && $(wc -l <long) == 120 ]]
-    [[ $(cut -c 2 long) == $(cut -f 2 long | cut -c 1) ]]
-    holds "$(cut -f 1 long | sort -u | wc -l) > 40"
+    [[ $(cut -f 3 means | sort -u) == 0.1 && $(wc -l <means) == 120 ]]
+    [[ $(cut -c 2 means) == $(cut -f 2 means | cut -c 1) ]]
+    holds "$(cut -f 1 means | sort -u | wc -l) > 40"
 }
 
 @test "two assays get the same metacells, even if a matrix lacks some cells" {
@@ -45,7 +45,7 @@ identity() {
     tsv 'cell label' 'c Y' 'a X' 'b X' >types
     metacell --labels types --pseudobulk matrix | diff - <(tsv '#gene X Y' 'g 1.5 6')
     metacell --labels types --size 2 --count 2 matrix | diff - <(tsv '#gene X_0 X_1 Y_0 Y_1' 'g 1.5 1.5 6 6')
-    [[ $(metacell --labels types matrix) == '#gene' ]]
+    [[ $(metacell --labels types matrix | mat-cat | tail -1) == '#gene' ]]
 }
 
 @test "a topic model stays factored, with the mean of theta" {

@@ -59,7 +59,7 @@ static inline uint32_t number_of(struct barcodes *barcodes, const struct barcode
 void barcodes_number(struct barcodes *barcodes, const struct barcode_key *keys, const char *base,
                      struct fragment *fragments, size_t count)
 {
-    if (!barcodes->slots)
+    if (!barcodes->n_slots)
         grow(barcodes);
     for (size_t i = 0; i < count; i++) {
         if (i + PREFETCH_AHEAD < count) {

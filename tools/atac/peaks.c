@@ -213,7 +213,7 @@ static void write_chromosome(void *context, size_t rank, size_t thread, struct w
     (void)thread;
     for (size_t track = 0; track < n_tracks; track++)
         count += parts[track].count;
-    const struct call **calls = allocate(count, sizeof *calls);
+    const struct call **calls = allocate(count, sizeof(void *));
     double *starts = allocate(count, sizeof *starts);
     uint32_t *order = allocate(count, sizeof *order);
     for (size_t track = 0, at = 0; track < n_tracks; track++) {

@@ -180,7 +180,7 @@ static void average_rows(struct matrix_reader *in, const struct cell_draws *draw
 {
     size_t room = parallel_threads() * draws->count;
     struct averaging averaging = {draws,
-                                  matrix_form(in) != MATRIX_DENSE,
+                                  matrix_form(in) != MATRIX_DENSE || !draws->count,
                                   shard,
                                   allocate(room, sizeof(double)),
                                   allocate(2 * room, sizeof(float)),
