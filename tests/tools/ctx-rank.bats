@@ -45,6 +45,15 @@ CASE=$REFERENCE/ctx-recover
     same_bytes_everywhere ctx-rank --species "$REFERENCE"/regulons/scores{2,}.tsv
 }
 
+@test "a dense table of ranks is not taken for scores" {
+    ctx-rank --top 1 "$CASE/scores.tsv" | mat-cat --to dense >ranks
+    refuses ranks:2 '--values ranks' -- ctx-rank ranks
+    refuses ranks:2 'look like ranks' -- dem-test --sets "$CASE/sets.tsv" ranks
+    ctx-rank --values ranks ranks | cmp - <(ctx-rank "$CASE/scores.tsv")
+    ctx-rank --values scores ranks >worst
+    [[ $(rows worst | wc -l) == 150 ]]
+}
+
 @test "the same bytes everywhere, and in shards" {
     same_bytes_everywhere ctx-rank "$REFERENCE/dem-test/scores.tsv"
     same_in_shards ctx-rank "$REFERENCE/dem-test/scores.tsv"

@@ -10,13 +10,25 @@
 /* Ranks travel as floats, which hold every whole number up to here. */
 enum { DEEPEST_TOP = 1 << 24 };
 
+enum { VALUES_UNKNOWN = -1, VALUES_SCORES, VALUES_RANKS };
+
 struct ranking {
     struct motif_ranker *ranker;
     struct species *species; /* or NULL */
     size_t n_columns, top;
     float *ranks; /* 1 .. top */
     struct shard shard;
+    int values;
 };
+
+static float *negated(const float *values, size_t count)
+{
+    float *result = reallocate(NULL, count, sizeof *result);
+
+    for (size_t i = 0; i < count; i++)
+        result[i] = -values[i];
+    return result;
+}
 
 static void rank_motif(void *context, const struct matrix_row *row, size_t thread,
                        struct writer *out)
@@ -25,24 +37,31 @@ static void rank_motif(void *context, const struct matrix_row *row, size_t threa
 
     if (!shard_takes(ranking->shard, row->index))
         return;
+    const float *scores = ranking->values == VALUES_UNKNOWN ? scores_of(row, ranking->n_columns)
+                                                            : matrix_row_dense(row);
+    float *turned = ranking->values == VALUES_RANKS ? negated(scores, ranking->n_columns) : NULL;
     const uint32_t *best =
-        motif_ranks_top(ranking->ranker, thread, row->name, matrix_row_dense(row),
+        motif_ranks_top(ranking->ranker, thread, row->name, turned ? turned : scores,
                         ranking->species ? ranking->n_columns : ranking->top);
     uint32_t *joint = ranking->species ? species_rank(ranking->species, row, best) : NULL;
     matrix_write_sparse_row(
         out, row->name, (struct sparse_row){ranking->top, joint ? joint : best, ranking->ranks});
     free(joint);
+    free(turned);
 }
 
 int main(int argc, char **argv)
 {
     double depth = DEFAULT_RANK_FRACTION;
     struct strings species = {0};
+    int values = VALUES_UNKNOWN;
     const struct cli_option options[] = {
         {"top", "DEPTH", "ranks to keep: a fraction of the columns up to 1, else a count",
          .real = &depth, .min = 1e-9, .max = DEEPEST_TOP},
         {"species", "SCORES", "the same regions in another species: rank by conservation",
          .texts = &species},
+        {"values", NULL, "what the matrix holds; of ranks the lowest is the best [scores, checked]",
+         .choice = &values, .choices = "scores|ranks"},
         {0},
     };
     const struct cli_program program = {
@@ -53,7 +72,8 @@ int main(int argc, char **argv)
     struct matrix_reader *in = scores_open(cli.inputs);
     const struct names *columns = matrix_columns(in);
     struct ranking ranking = {motif_ranker_new(columns, cli.seed), .n_columns = columns->count,
-                              .top = ranks_of_depth(depth, columns->count), .shard = cli.shard};
+                              .top = ranks_of_depth(depth, columns->count), .shard = cli.shard,
+                              .values = values};
     struct writer *out = writer_open(cli.output);
     char *directive = format_text("ranking\ttop=%zu", ranking.top);
 

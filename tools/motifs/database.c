@@ -1,8 +1,13 @@
 #include "database.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/spool.h"
+#include "stats/sort.h"
+
+enum { TELLING_COLUMNS = 1000 };
 
 static struct matrix_reader *database_open(struct strings paths)
 {
@@ -30,9 +35,38 @@ struct matrix_reader *ranking_open(struct strings paths)
     struct matrix_reader *in = database_open(paths);
 
     if (matrix_form(in) != MATRIX_RANKING)
-        fail("%s: these are scores, where a ranking is needed; pipe them through ctx-rank",
+        fail("%s: these are scores or a full table of ranks, where a ranking is needed; pipe them "
+             "through ctx-rank",
              matrix_columns(in)->source);
     return in;
+}
+
+/* No scores are whole numbers without a tie in so many columns. */
+static bool look_like_ranks(const float *values, size_t count)
+{
+    double sorted[TELLING_COLUMNS];
+
+    if (count < TELLING_COLUMNS)
+        return false;
+    for (size_t i = 0; i < TELLING_COLUMNS; i++)
+        sorted[i] = values[i];
+    sort_doubles(sorted, TELLING_COLUMNS);
+    for (size_t i = 0; i < TELLING_COLUMNS; i++)
+        if (sorted[i] < 0 || sorted[i] != floor(sorted[i]) || (i && sorted[i] == sorted[i - 1]))
+            return false;
+    return true;
+}
+
+const float *scores_of(const struct matrix_row *row, size_t n_columns)
+{
+    const float *scores = matrix_row_dense(row);
+
+    if (row->index == 0 && look_like_ranks(scores, n_columns))
+        fail_at(row->place,
+                "motif '%s' has distinct whole numbers, so these look like ranks, where scores "
+                "are needed; ctx-rank --values ranks makes a ranking of them",
+                row->name);
+    return scores;
 }
 
 size_t ranks_of_depth(double depth, size_t n_columns)

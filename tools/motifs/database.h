@@ -10,6 +10,10 @@
 struct matrix_reader *scores_open(struct strings paths);
 struct matrix_reader *ranking_open(struct strings paths);
 
+/* A motif's scores. A database whose first row holds ranks, which would be read the wrong way
+ * round, is refused. */
+const float *scores_of(const struct matrix_row *row, size_t n_columns);
+
 /* A number of ranks, from 1 to all: `depth` is a fraction of the columns up to 1, else a count. */
 size_t ranks_of_depth(double depth, size_t n_columns);
 

@@ -37,7 +37,7 @@ struct analysis {
     const struct settings *settings;
     const struct names *members, *motifs;
     struct comparison *comparisons;
-    size_t n_comparisons;
+    size_t n_comparisons, n_columns;
     struct rank_summer *summers; /* for each thread */
     struct column_spool *outcomes;
     struct spool *hits;
@@ -120,7 +120,7 @@ static void test_motif(void *context, const struct matrix_row *row, size_t threa
                        struct writer *result)
 {
     const struct analysis *analysis = context;
-    const float *scores = matrix_row_dense(row);
+    const float *scores = scores_of(row, analysis->n_columns);
 
     for (size_t i = 0; i < analysis->n_comparisons; i++) {
         const struct comparison *comparison = &analysis->comparisons[i];
@@ -144,6 +144,7 @@ static void keep_outcomes(void *context, const char *name, size_t index, const c
 
 static void test_motifs(struct analysis *analysis, struct matrix_reader *in)
 {
+    analysis->n_columns = matrix_columns(in)->count;
     analysis->summers = allocate(parallel_threads(), sizeof *analysis->summers);
     analysis->outcomes = column_spool_new(analysis->n_comparisons, sizeof(struct outcome));
     analysis->hits = spool_open();
@@ -223,7 +224,7 @@ static void report(struct analysis *analysis, struct writer *hits, struct writer
     progress_end();
     if (!analysis->n_with_hits)
         warning("no hits: of %zu motifs in each of %zu sets, %zu pass --padj, %zu also --log2fc "
-                "and --min-mean, and none has a score above --hit-score",
+                "and --min-mean, and 0 also --hit-score",
                 analysis->motifs->count, analysis->n_comparisons, (size_t)analysis->n_significant,
                 (size_t)analysis->n_kept);
 }

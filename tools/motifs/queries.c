@@ -75,6 +75,14 @@ static void append_sets(struct sets *all, const struct sets *more)
     free(numbers);
 }
 
+static void name_the_rest(struct names *names, size_t n_more_files)
+{
+    char *source = format_text("%s (and %zu more)", names->source, n_more_files);
+
+    free(names->source);
+    names->source = source;
+}
+
 static void exclude_members(struct sets *sets, const char *path)
 {
     bool *is_dropped = regions_touched(sets->members, path, 0);
@@ -138,6 +146,10 @@ struct queries *queries_read(const struct query_request *request, const struct n
             queries->sets = sets;
         }
         queries->family_first[family + 1] = queries->sets->names->count;
+    }
+    if (queries->n_families > 1) {
+        name_the_rest(queries->sets->names, queries->n_families - 1);
+        name_the_rest(queries->sets->members, queries->n_families - 1);
     }
     if (request->exclude)
         exclude_members(queries->sets, request->exclude);

@@ -4,8 +4,8 @@
 
 #include "base/memory.h"
 
-/* The curves of a few motifs advance side by side, so that a rank's sums stay in the cache. */
-enum { MOTIFS_AT_ONCE = 16, MOST_BATCH_SETS = 256, BATCH_BYTES = 1 << 26 };
+/* The curves of many motifs advance side by side, so that a rank's sums stay in the cache. */
+enum { MOTIFS_AT_ONCE = 128, MOST_BATCH_SETS = 256, BATCH_BYTES = 1 << 26 };
 
 /* The sets that hold each column. */
 struct memberships {

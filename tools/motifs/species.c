@@ -23,7 +23,7 @@ struct species {
 struct reading {
     struct motif_ranker *ranker;
     uint32_t *own_columns; /* of each column of the first species, or NO_NAME */
-    size_t n_columns;
+    size_t n_columns, n_own_columns;
     struct spool *orders;
 };
 
@@ -31,7 +31,7 @@ static void rank_motif(void *context, const struct matrix_row *row, size_t threa
                        struct writer *result)
 {
     const struct reading *reading = context;
-    const float *own_scores = matrix_row_dense(row);
+    const float *own_scores = scores_of(row, reading->n_own_columns);
     float *scores = allocate(reading->n_columns, sizeof *scores);
 
     for (size_t column = 0; column < reading->n_columns; column++)
@@ -56,7 +56,7 @@ static struct other_species read_other(const char *path, const struct names *col
     struct matrix_reader *in = scores_open(ONE_STRING(path));
     struct reading reading = {motif_ranker_new(columns, seed),
                               join_features(columns, matrix_columns(in), "columns"), columns->count,
-                              spool_open()};
+                              matrix_columns(in)->count, spool_open()};
 
     progress_start("motifs", 0);
     matrix_map(in, &(struct matrix_job){rank_motif, keep_order, .context = &reading});

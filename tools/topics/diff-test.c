@@ -173,7 +173,7 @@ static void write_sets(struct analysis *analysis, struct shard shard, struct wri
              analysis->names->source, (size_t)analysis->n_negative);
     if (!analysis->n_kept)
         warning("nothing differs: %zu of %zu rows were tested in %zu contrasts, %zu tests pass "
-                "--padj, and none also --log2fc",
+                "--padj, and 0 also --log2fc",
                 analysis->n_rows, analysis->names->count, count, (size_t)analysis->n_significant);
     writer_close(out);
 }
