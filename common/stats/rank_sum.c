@@ -104,10 +104,11 @@ static inline uint64_t doubled_wins(struct levels levels, const float *values, s
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         keys[i] = sort_key_of_float(values[i]);
-    for (size_t step = levels.width / 2; step; step /= 2)
+    for (size_t step = levels.width / 2; step; step /= 2) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < count; i++)
             found[i] += step & -(size_t)(levels.keys[found[i] + step - 1] < keys[i]);
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         wins +=
@@ -115,8 +116,9 @@ static inline uint64_t doubled_wins(struct levels levels, const float *values, s
     return wins;
 }
 
-struct rank_sum rank_sum_of_samples(struct rank_summer *summer, const float *row,
-                                    struct sample foreground, struct sample background)
+/* Only the background is sorted. */
+static struct rank_sum search_background(struct rank_summer *summer, const float *row,
+                                         struct sample foreground, struct sample background)
 {
     make_room(summer, MAX(foreground.count, background.count), 3 * background.count + 8);
     float *values = summer->values;
@@ -132,6 +134,15 @@ struct rank_sum rank_sum_of_samples(struct rank_summer *summer, const float *row
         wins += doubled_wins(levels, values + i, 1);
     return test_of((double)(wins + foreground.count * (foreground.count + 1)), foreground.count,
                    sum_of(values, count), background.count, background_sum);
+}
+
+struct rank_sum rank_sum_of_samples(struct rank_summer *summer, const float *row,
+                                    struct sample foreground, struct sample background)
+{
+    if (background.count <= foreground.count)
+        return search_background(summer, row, foreground, background);
+    struct rank_sum mirrored = search_background(summer, row, background, foreground);
+    return (struct rank_sum){-mirrored.z, mirrored.background_mean, mirrored.foreground_mean};
 }
 
 /* The two functions below leave a group's doubled rank sum in `z` and its sum in the mean. */

@@ -27,8 +27,7 @@ struct sample {
     size_t count;
 };
 
-/* Two samples of a row, neither empty. Only the background is sorted, so it should be the smaller
- * if there is a choice. */
+/* Two samples of a row, neither empty. Only the smaller is sorted. */
 struct rank_sum rank_sum_of_samples(struct rank_summer *summer, const float *row,
                                     struct sample foreground, struct sample background);
 /* Each group against all the others, from one ranking. Group g is the values first[g] ..

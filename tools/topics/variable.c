@@ -109,7 +109,7 @@ static void standardise(const double *means, double *dispersions, size_t count)
     struct bin {
         double count, sum, squares;
     } bins[N_BINS] = {{0}};
-    struct bin **bin_of = allocate(count, sizeof *bin_of);
+    struct bin **bin_of = allocate(count, sizeof(struct bin *));
     double low = INFINITY, high = -INFINITY;
 
     for (size_t row = 0; row < count; row++) {
