@@ -34,16 +34,16 @@ struct split {
     struct tally right;
 };
 
-/* NULL for `cells` stands for all of them. */
-SIMD_INLINE void tally_cells(const uint8_t *const *pages, size_t n_pages, const int32_t *cells,
-                             size_t n_cells, const int32_t *scaled, uint64_t (*bins)[PAGE_BINS])
+SIMD_INLINE void tally_cells(const uint8_t *const *pages, size_t n_pages, bool takes_all,
+                             const int32_t *cells, size_t n_cells, const int32_t *scaled,
+                             uint64_t (*bins)[PAGE_BINS])
 {
     const uint8_t *held[PAGES_AT_ONCE];
 
     memcpy(held, pages, n_pages * sizeof *pages);
-    _Pragma("GCC unroll 2") for (size_t i = 0; i < n_cells; i++)
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < n_cells; i++)
     {
-        size_t cell = cells ? (uint32_t)cells[i] : i;
+        size_t cell = takes_all ? i : (uint32_t)cells[i];
         uint64_t entry = tally_pack((struct tally){1, scaled[cell]});
         UNROLLED
         for (size_t page = 0; page < n_pages; page++)
@@ -51,27 +51,33 @@ SIMD_INLINE void tally_cells(const uint8_t *const *pages, size_t n_pages, const 
     }
 }
 
-SIMD_INLINE void tally_by_width(const uint8_t *const *pages, size_t n_pages, const int32_t *cells,
-                                size_t n_cells, const int32_t *scaled, uint64_t (*bins)[PAGE_BINS])
+/* A loop for each number of pages. NULL for `cells` stands for all of them. */
+OWN_REGISTERS void tally_pages(const uint8_t *const *pages, size_t n_pages, const int32_t *cells,
+                               size_t n_cells, const int32_t *scaled, uint64_t (*bins)[PAGE_BINS])
 {
     UNROLLED
-    for (size_t width = 1; width <= PAGES_AT_ONCE; width++)
-        if (n_pages == width)
-            tally_cells(pages, width, cells, n_cells, scaled, bins);
+    for (size_t width = 1; width <= PAGES_AT_ONCE; width++) {
+        if (n_pages == width && cells)
+            tally_cells(pages, width, false, cells, n_cells, scaled, bins);
+        else if (n_pages == width)
+            tally_cells(pages, width, true, NULL, n_cells, scaled, bins);
+    }
 }
 
 static void tally_node(struct booster *booster, const uint8_t *const *pages, size_t n_pages,
                        size_t count)
 {
-    if (count == booster->n_cells) {
-        tally_by_width(pages, n_pages, NULL, count, booster->scaled, booster->bins);
-        return;
+    bool takes_all = count == booster->n_cells;
+
+    if (!takes_all && !booster->is_listed) {
+        const uint64_t *fitted = booster->fitted;
+        int32_t *end = booster->cells;
+        for (size_t word = 0, n_words = booster->n_words; word < n_words; word++)
+            end = list_bits(fitted[word], (int32_t)word * 64, end);
+        booster->is_listed = true;
     }
-    int32_t *end = booster->cells;
-    for (size_t word = 0, n_words = booster->n_words; !booster->is_listed && word < n_words; word++)
-        end = list_bits(booster->fitted[word], (int32_t)word * 64, end);
-    booster->is_listed = true;
-    tally_by_width(pages, n_pages, booster->cells, count, booster->scaled, booster->bins);
+    tally_pages(pages, n_pages, takes_all ? NULL : booster->cells, count, booster->scaled,
+                booster->bins);
 }
 
 /* For a page that is mostly zeros: the lowest bin is never read, so its cells can be skipped. */
@@ -83,7 +89,7 @@ static void tally_raised(const struct booster *booster, const uint8_t *page,
 
     for (size_t word = 0, n_words = booster->n_words; word < n_words; word++)
         end = list_bits(fitted[word] & bits_above(page + word * 64, 0), (int32_t)word * 64, end);
-    tally_cells(&page, 1, booster->raised, (size_t)(end - booster->raised), booster->scaled, bins);
+    tally_pages(&page, 1, booster->raised, (size_t)(end - booster->raised), booster->scaled, bins);
 }
 
 /* Score the cuts of a tallied page, and clear its bins. */
@@ -92,24 +98,21 @@ static void search_page(const struct booster *booster, struct page_of of, uint64
 {
     size_t first_cut = (size_t)of.page * PAGE_CUTS;
     size_t n_cuts = MIN(booster->predictors[of.predictor]->n_bins - 1 - first_cut, PAGE_CUTS);
-    _Alignas(64) int32_t counts[PAGE_BINS + SIMD_LANES], sums[PAGE_BINS + SIMD_LANES];
+    _Alignas(64) int32_t counts[PAGE_BINS], sums[PAGE_BINS];
     _Alignas(64) float scores[PAGE_BINS];
-    uint64_t right = 0;
-
-    ints_store(counts + n_cuts, (ints){0});
-    ints_store(sums + n_cuts, (ints){0});
-    _Pragma("GCC unroll 4") for (size_t cut = n_cuts; cut--;)
-    {
-        right += bins[cut + 1];
-        counts[cut] = (int32_t)(uint32_t)right;
-        sums[cut] = (int32_t)(uint32_t)(right >> 32);
-    }
-    memset(bins, 0, (n_cuts + 1) * sizeof *bins);
-
+    ints count_above = {0}, sum_above = {0};
     floats top = floats_splat(NO_SCORE);
-    for (size_t cut = 0; cut < n_cuts; cut += SIMD_WIDTH) {
-        floats some = cut_scores(ints_load(counts + cut), ints_load(sums + cut),
-                                 ints_splat(node.count), ints_splat(node.sum));
+
+    for (size_t cut = round_up(n_cuts + 1, SIMD_WIDTH); cut;) {
+        ints count, sum;
+        cut -= SIMD_WIDTH;
+        unpack_tallies(bins + cut, &count, &sum);
+        memset(bins + cut, 0, SIMD_WIDTH * sizeof *bins);
+        count = sums_above(count, &count_above);
+        sum = sums_above(sum, &sum_above);
+        floats some = cut_scores(count, sum, ints_splat(node.count), ints_splat(node.sum));
+        ints_store(counts + cut, count);
+        ints_store(sums + cut, sum);
         floats_store(scores + cut, some);
         top = floats_max(some, top);
     }
@@ -140,7 +143,9 @@ static void search_pages(struct booster *booster, const struct page_of *batch, s
     for (size_t i = 0; i < count; i++) {
         const struct predictor *predictor = booster->predictors[batch[i].predictor];
         const uint8_t *page = predictor_page(predictor, batch[i].page);
-        if (2 * predictor->n_raised > predictor->n_cells) {
+        /* Skipping zeros takes a pass over all cells, which a small node does not repay. */
+        if (2 * predictor->n_raised > booster->n_cells ||
+            16 * (size_t)node.count < booster->n_cells) {
             slots[i] = n_dense;
             dense[n_dense++] = page;
         } else {

@@ -60,8 +60,7 @@ static struct cell_lists list_predictor(const struct predictor *predictor)
     struct cell_lists lists = {n_bins - 1, is_small ? SMALL_BUNCH : LARGE_BUNCH,
                                .block_starts = allocate(n_blocks + 1, sizeof(size_t))};
 
-    lists.n_items = (is_small ? n_small : n_large) * (lists.bunch + 1);
-    lists.items = allocate(lists.n_items, sizeof(uint16_t));
+    lists.items = allocate((is_small ? n_small : n_large) * (lists.bunch + 1), sizeof(uint16_t));
     for (size_t block = 0; block < n_blocks; block++)
         lists.block_starts[block + 1] =
             lists.block_starts[block] + list_block(predictor, block * block_cells,

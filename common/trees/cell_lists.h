@@ -14,7 +14,7 @@ enum { SMALL_BUNCH = 2, LARGE_BUNCH = 8, ENTRY_STEP = 8, MOST_BLOCK_CELLS = 6144
  * the cut below its bin, then its entries: (1 + the cell's place in the block) * ENTRY_STEP, or
  * 0 for padding. */
 struct cell_lists {
-    size_t n_cuts, bunch, n_items;
+    size_t n_cuts, bunch;
     size_t *block_starts; /* one more than there are blocks */
     uint16_t *items;
 };

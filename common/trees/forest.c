@@ -4,6 +4,9 @@
 
 #include "base/memory.h"
 
+/* A smaller node is split to the end sooner than the ledger is cleared and filled. */
+enum { LEAST_LEDGER_CELLS = 40, BINS_CLEARED_PER_CELL = 1024 };
+
 /* A node that waits to be split, and its place in the model. */
 struct pending {
     struct forest_node node;
@@ -16,43 +19,16 @@ struct forester {
     float scale;
     int32_t *scaled;
     uint32_t *cells, *spare;
-    uint32_t *listed_places; /* of each cell */
     struct pending *stack;
     size_t stack_capacity, node_capacity;
     double *gains; /* of the tree in hand */
     struct tree_model *model;
 };
 
-struct ground ground_new(const struct tree_settings *settings, struct predictor *const *predictors,
-                         size_t n_predictors)
-{
-    size_t n_cells = predictors[0]->n_cells;
-    struct ground ground = {settings,
-                            predictors,
-                            n_predictors,
-                            n_cells,
-                            cells_per_block(n_cells),
-                            cell_lists_new(predictors, n_predictors),
-                            allocate(n_cells, n_predictors)};
-
-    for (size_t first = 0; first < n_cells; first += 64)
-        for (size_t predictor = 0; predictor < n_predictors; predictor++)
-            for (size_t cell = first; cell < MIN(first + 64, n_cells); cell++)
-                ground.rows[cell * n_predictors + predictor] = predictors[predictor]->pages[cell];
-    return ground;
-}
-
-void ground_free(struct ground *ground)
-{
-    cell_lists_free(ground->lists, ground->n_predictors);
-    free(ground->rows);
-}
-
 static struct forest_node plant_root(struct forester *forester, size_t tree)
 {
     const struct ground *ground = forester->search.ground;
-    struct forest_node root = {forester->cells, .key = key_of_root(ground->settings, tree),
-                               .is_listed = true};
+    struct forest_node root = {forester->cells, .key = key_of_root(ground->settings, tree)};
     uint32_t *weights = forester->spare;
 
     draw_weights(ground->settings, tree, ground->n_cells, weights);
@@ -60,7 +36,6 @@ static struct forest_node plant_root(struct forester *forester, size_t tree)
         int32_t weight = (int32_t)weights[cell];
         struct tally tally = {weight, weight * forester->scaled[cell]};
         forester->search.entries[cell] = tally_pack(tally);
-        forester->search.listed[forester->listed_places[cell]] = tally_pack(tally);
         root.tally.count += tally.count;
         root.tally.sum += tally.sum;
         root.cells[root.n_cells] = cell;
@@ -124,6 +99,34 @@ static float threshold_of(const struct ground *ground, const struct forest_split
     return predictor_cut_between(predictor, below, above).threshold;
 }
 
+/* Add or take off the cells of a node. */
+static void post_to_ledger(struct forest_search *search, const struct forest_node *node, int sign)
+{
+    const struct ground *ground = search->ground;
+    uint64_t *ledger = search->ledger;
+
+    for (size_t i = 0; i < node->n_cells; i++) {
+        size_t cell = node->cells[i];
+        uint64_t entry = search->entries[cell] * (uint64_t)sign;
+        const uint32_t *bins = ground->raised_bins + ground->raised_starts[cell];
+        size_t count = ground->raised_starts[cell + 1] - ground->raised_starts[cell];
+        _Pragma("GCC unroll 4") for (size_t j = 0; j < count; j++) ledger[bins[j]] += entry;
+    }
+}
+
+static void open_ledger(struct forest_search *search, struct forest_node *node)
+{
+    const struct ground *ground = search->ground;
+    size_t n_bins = ground->bin_starts[ground->n_predictors];
+
+    if (!ground->raised_bins || node->has_ledger ||
+        node->n_cells < LEAST_LEDGER_CELLS + n_bins / BINS_CLEARED_PER_CELL)
+        return;
+    memset(search->ledger, 0, n_bins * sizeof *search->ledger);
+    post_to_ledger(search, node, 1);
+    node->has_ledger = true;
+}
+
 /* Write the two children, the one to be split first last. */
 static void divide(struct forester *forester, struct pending parent,
                    const struct forest_split *split, struct pending *children)
@@ -143,17 +146,10 @@ static void divide(struct forester *forester, struct pending parent,
             (uint32_t)(place - parent.place)};
     children[is_left_larger] = (struct pending){left, place};
     children[!is_left_larger] = (struct pending){right, place + 1};
-    /* Cuts of counts mostly peel a few cells off, so the larger child inherits the listing. */
-    children[1].node.is_listed = node->is_listed;
-}
-
-static void set_listed(struct forester *forester, const struct forest_node *node, bool is_listed)
-{
-    uint64_t mask = is_listed ? UINT64_MAX : 0;
-
-    for (size_t i = 0; i < node->n_cells; i++)
-        forester->search.listed[forester->listed_places[node->cells[i]]] =
-            forester->search.entries[node->cells[i]] & mask;
+    if (node->has_ledger && children[1].node.n_cells > TINY_NODE) {
+        post_to_ledger(&forester->search, &children[0].node, -1);
+        children[1].node.has_ledger = true;
+    }
 }
 
 static void grow_tree(struct forester *forester, size_t tree)
@@ -170,8 +166,7 @@ static void grow_tree(struct forester *forester, size_t tree)
         struct forest_node *node = &next.node;
         struct forest_split split = {.predictor = NO_PREDICTOR};
         if (node->depth < most_depth && !is_pure(forester, node)) {
-            if (!node->is_listed && node->n_cells > FEW_CELLS)
-                set_listed(forester, node, node->is_listed = true);
+            open_ledger(&forester->search, node);
             split = forester->find_split(&forester->search, node);
         }
         if (split.predictor != NO_PREDICTOR) {
@@ -183,11 +178,6 @@ static void grow_tree(struct forester *forester, size_t tree)
             float mean = (float)((double)node->tally.sum / node->tally.count / forester->scale);
             forester->model->nodes[next.place] = (struct tree_node){{0, mean}, 0};
         }
-        if (node->is_listed)
-            set_listed(forester,
-                       split.predictor == NO_PREDICTOR ? node
-                                                       : &forester->stack[n_pending - 2].node,
-                       false);
     }
 }
 
@@ -201,7 +191,7 @@ static struct forester forester_new(const struct ground *ground, uint32_t own_pr
         {ground, own_predictor,
          trees_draws_per_node(ground->settings, n_predictors - (own_predictor != NO_PREDICTOR)),
          deck_new(n_predictors), allocate(n_cells, sizeof(uint64_t)),
-         allocate(n_cells + n_cells / ground->block_cells + 1, sizeof(uint64_t)),
+         allocate(ground->raised_bins ? ground->bin_starts[n_predictors] : 0, sizeof(uint64_t)),
          allocate_aligned(most_bins, sizeof *forester.search.bins)},
         SIMD_PICK(search_forest_node),
         /* Half the usual, which leaves room for cells that are drawn several times. */
@@ -209,11 +199,8 @@ static struct forester forester_new(const struct ground *ground, uint32_t own_pr
         .scaled = allocate(n_cells, sizeof(int32_t)),
         .cells = allocate(n_cells, sizeof(uint32_t)),
         .spare = allocate(n_cells, sizeof(uint32_t)),
-        .listed_places = allocate(n_cells, sizeof(uint32_t)),
         .stack = allocate(1, sizeof *forester.stack),
         .gains = allocate(n_predictors, sizeof(double))};
-    for (size_t cell = 0; cell < n_cells; cell++)
-        forester.listed_places[cell] = (uint32_t)(cell + cell / ground->block_cells + 1);
     return forester;
 }
 
@@ -221,12 +208,11 @@ static void forester_free(struct forester *forester)
 {
     free(forester->search.deck.order);
     free(forester->search.entries);
-    free(forester->search.listed);
+    free(forester->search.ledger);
     free(forester->search.bins);
     free(forester->scaled);
     free(forester->cells);
     free(forester->spare);
-    free(forester->listed_places);
     free(forester->stack);
     free(forester->gains);
 }

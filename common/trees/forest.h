@@ -2,18 +2,21 @@
 #ifndef TREES_FOREST_H
 #define TREES_FOREST_H
 
-#include "trees/cell_lists.h"
 #include "trees/draws.h"
 #include "trees/tally.h"
 #include "trees/trees.h"
 
-/* The predictors, laid out for nodes of every size. Any number of threads may share it. */
+/* The predictors, laid out by cell. Any number of threads may share it. */
 struct ground {
     const struct tree_settings *settings;
     struct predictor *const *predictors;
-    size_t n_predictors, n_cells, block_cells;
-    struct cell_lists *lists; /* for nodes with more cells than a predictor's list */
-    uint8_t *rows; /* [cell * n_predictors + predictor], the first pages; for small nodes */
+    size_t n_predictors, n_cells;
+    uint8_t *rows;      /* [cell * n_predictors + predictor], from the first pages */
+    size_t *bin_starts; /* bins numbered through all predictors; one more than there are of those */
+    /* For the ledger, or NULL if there is to be none: those numbers for each cell, leaving out
+     * lowest bins. */
+    size_t *raised_starts;
+    uint32_t *raised_bins;
 };
 
 struct ground ground_new(const struct tree_settings *settings, struct predictor *const *predictors,
@@ -28,7 +31,8 @@ void forest_fit(const struct ground *ground, const float *response, uint32_t own
 
 enum {
     FOREST_SLOTS = 16, /* predictors searched at once */
-    FEW_CELLS = 256,   /* the rows of such a node stay in the cache while it is split to the end */
+    TINY_NODE =
+        10, /* up to this many cells, trying each one's value as the cut beats a histogram */
 };
 
 struct forest_search {
@@ -37,8 +41,9 @@ struct forest_search {
     size_t n_draws;
     struct deck deck;
     uint64_t *entries; /* the packed tally of each cell in this tree */
-    /* For cell_lists: in each block a zero, then the entries, which are zero outside the node. */
-    uint64_t *listed;
+    /* Cuts of sparse predictors mostly peel a few cells off a node. The ledger holds the tallies of
+     * one node in the bins of all predictors, and its larger child inherits it less those cells. */
+    uint64_t *ledger;
     uint64_t (*bins)[FOREST_SLOTS]; /* packed tallies; zero between searches */
 };
 
@@ -48,7 +53,7 @@ struct forest_node {
     struct tally tally; /* cells count as often as they were drawn */
     uint64_t key;
     size_t depth;
-    bool is_listed; /* whether `listed` holds this node */
+    bool has_ledger;
 };
 
 struct forest_split {

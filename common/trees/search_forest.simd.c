@@ -3,8 +3,8 @@
 #include "trees/forest.h"
 #include "trees/vectors.h"
 
-/* Up to this many cells, trying each cell's value as the cut beats a histogram. */
-enum { TINY_NODE = 10, PAGES_AT_ONCE = 4 };
+/* The rows of a node with few cells stay in the cache while it is split to the end. */
+enum { FEW_CELLS = 256, PAGES_AT_ONCE = 4 };
 
 /* The predictors in the lanes, and the best cut of each. */
 struct hand {
@@ -96,55 +96,29 @@ SIMD_INLINE void tally_pages(const struct forest_search *search, const struct fo
     }
 }
 
-SIMD_INLINE uint64_t tally_bunches(const uint16_t *items, const uint16_t *end, size_t bunch,
-                                   const uint64_t *listed, uint64_t *bins)
+static void read_ledger(const struct forest_search *search, const struct forest_node *node,
+                        const struct hand *hand)
 {
-    uint64_t total = 0;
+    uint64_t(*bins)[FOREST_SLOTS] = search->bins;
 
-    for (; items < end; items += bunch + 1) {
-        uint64_t sum = 0;
-        UNROLLED
-        for (size_t i = 1; i <= bunch; i++)
-            sum += *(const uint64_t *)(const void *)((const char *)listed + items[i]);
-        bins[((size_t)items[0] + 1) * FOREST_SLOTS] += sum;
-        total += sum;
+    for (size_t slot = 0; slot < hand->count; slot++) {
+        const size_t *start = search->ground->bin_starts + hand->predictors[slot];
+        const uint64_t *tallies = search->ledger + start[0];
+        uint64_t rest = tally_pack(node->tally);
+        for (size_t bin = 1, n_bins = start[1] - start[0]; bin < n_bins; bin++)
+            rest -= bins[bin][slot] = tallies[bin];
+        bins[0][slot] = rest;
     }
-    return total;
 }
 
-static void tally_lists(const struct forest_search *search, const struct forest_node *node,
-                        const struct cell_lists *lists, size_t slot)
-{
-    size_t block_cells = search->ground->block_cells;
-    uint64_t *bins = search->bins[0] + slot, raised = 0;
-
-    for (size_t block = 0; block * block_cells < search->ground->n_cells; block++) {
-        const uint16_t *items = lists->items + lists->block_starts[block];
-        const uint16_t *end = lists->items + lists->block_starts[block + 1];
-        const uint64_t *listed = search->listed + block * (block_cells + 1);
-        raised += lists->bunch == LARGE_BUNCH
-                      ? tally_bunches(items, end, LARGE_BUNCH, listed, bins)
-                      : tally_bunches(items, end, SMALL_BUNCH, listed, bins);
-    }
-    bins[0] = tally_pack(node->tally) - raised;
-}
-
-/* Each predictor takes the shortest way; sums of whole numbers make them all agree. */
-static void tally_node(const struct forest_search *search, const struct forest_node *node,
-                       const struct hand *hand)
+OWN_REGISTERS void tally_columns(const struct forest_search *search, const struct forest_node *node,
+                                 const struct hand *hand)
 {
     size_t paged[FOREST_SLOTS], n_paged = 0, done = 0;
 
-    if (node->n_cells <= FEW_CELLS && !hand->has_several_pages) {
-        tally_rows(search, node, hand);
-        return;
-    }
     for (size_t slot = 0; slot < hand->count; slot++) {
         const struct predictor *predictor = search->ground->predictors[hand->predictors[slot]];
-        const struct cell_lists *lists = &search->ground->lists[hand->predictors[slot]];
-        if (node->is_listed && lists->n_items < 2 * node->n_cells)
-            tally_lists(search, node, lists, slot);
-        else if (predictor->n_pages == 1)
+        if (predictor->n_pages == 1)
             paged[n_paged++] = slot;
         else
             for (size_t i = 0; i < node->n_cells; i++)
@@ -255,7 +229,13 @@ static void score_hand(const struct forest_search *search, const struct forest_n
     }
     rungs.count = hand->n_bins;
     rungs.bins = search->bins;
-    tally_node(search, node, hand);
+    /* Sums of whole numbers make the three ways agree. */
+    if (node->has_ledger && 2 * node->n_cells > hand->n_bins)
+        read_ledger(search, node, hand);
+    else if (node->n_cells <= FEW_CELLS && !hand->has_several_pages)
+        tally_rows(search, node, hand);
+    else
+        tally_columns(search, node, hand);
     score_rungs(search->ground, &rungs, false, node, hand);
     memset(search->bins, 0, hand->n_bins * sizeof *search->bins);
 }
@@ -263,12 +243,13 @@ static void score_hand(const struct forest_search *search, const struct forest_n
 /* Draw up to `wanted` predictors. Spare slots repeat the first, so that they are safe to read. */
 static void deal(struct forest_search *search, size_t wanted, struct hand *hand)
 {
+    const size_t *bin_starts = search->ground->bin_starts;
     struct deck deck = search->deck;
     size_t count = 0, n_bins = 0;
 
     while (count < wanted && deck.n_drawn < deck.size) {
         uint32_t drawn = hand->predictors[count] = deck_draw(&deck);
-        n_bins = MAX(n_bins, search->ground->lists[drawn].n_cuts + 1);
+        n_bins = MAX(n_bins, bin_starts[drawn + 1] - bin_starts[drawn]);
         count += drawn != search->own_predictor;
     }
     search->deck = deck;

@@ -16,11 +16,13 @@ struct search {
     ints predictor, first_cut, last_cut, right_count, right_sum;
 };
 
-static void make_entries(const struct team *team, const struct lane_node *node, size_t first_cell,
-                         size_t n_cells, int32_t *entries, struct search *searches)
+OWN_REGISTERS void make_entries(const struct team *team, const struct lane_node *node,
+                                size_t first_cell, size_t n_cells, int32_t *entries,
+                                struct search *searches)
 {
     const float *residuals = team->residuals + first_cell * SIMD_LANES;
     const uint16_t *members = node->members + first_cell, *bag = node->bag + first_cell;
+    unsigned open = node->open;
 
     FOR_EACH_PART (part) {
         floats scale = floats_load(node->scales + part * SIMD_WIDTH);
@@ -29,7 +31,7 @@ static void make_entries(const struct team *team, const struct lane_node *node, 
         ints any_bits = search->any_bits, all_bits = search->all_bits;
         for (size_t cell = 0; cell < n_cells; cell++) {
             size_t at = cell * SIMD_LANES + part * SIMD_WIDTH;
-            unsigned mask = members[cell] & bag[cell] & node->open;
+            unsigned mask = members[cell] & bag[cell] & open;
             ints whole = __builtin_convertvector(floats_load(residuals + at) * scale, ints);
             ints entry = ints_pick(mask, part, (ints)((uints)whole << COUNT_BITS) | 1, (ints){0});
             ints_store(entries + SIMD_LANES + at, entry);

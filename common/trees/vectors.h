@@ -9,6 +9,9 @@
 #include <immintrin.h>
 #endif
 
+/* For hot loops that would spill registers if they were inlined into their callers. */
+#define OWN_REGISTERS static __attribute__((noinline))
+
 /* Masks are also read and written four at a time, as the bits of a little-endian word. */
 typedef uint16_t lane_mask __attribute__((may_alias));
 typedef uint8_t bytes __attribute__((vector_size(4 * SIMD_WIDTH)));
@@ -112,6 +115,31 @@ SIMD_INLINE int32_t *list_bits(uint64_t bits, int32_t first, int32_t *end)
     return end;
 }
 
+/* Lanes of two vectors, numbered through both; the numbers should be constant. */
+SIMD_INLINE ints ints_shuffle(ints first, ints second, ints lanes)
+{
+#ifdef __clang__
+    for (size_t lane = 0; lane < SIMD_WIDTH; lane++)
+        lanes[lane] = (lanes[lane] < SIMD_WIDTH ? first : second)[lanes[lane] % SIMD_WIDTH];
+    return lanes;
+#else
+    return __builtin_shuffle(first, second, lanes);
+#endif
+}
+
+/* For each lane, the sum of the lanes above it and of `*carried`, which then takes in all lanes. */
+SIMD_INLINE ints sums_above(ints values, ints *carried)
+{
+    ints sums = values;
+
+    UNROLLED
+    for (int32_t step = 1; step < SIMD_WIDTH; step *= 2)
+        sums += ints_shuffle(sums, (ints){0}, lane_numbers() + step);
+    ints above = sums - values + *carried;
+    *carried += ints_splat(sums[0]);
+    return above;
+}
+
 /* The halves of SIMD_WIDTH packed tallies. */
 SIMD_INLINE void unpack_tallies(const uint64_t *packed, ints *counts, ints *sums)
 {
@@ -119,15 +147,8 @@ SIMD_INLINE void unpack_tallies(const uint64_t *packed, ints *counts, ints *sums
 
     memcpy(&first, packed, sizeof first);
     memcpy(&second, packed + SIMD_WIDTH / 2, sizeof second);
-#ifdef __clang__
-    for (size_t lane = 0; lane < SIMD_WIDTH; lane++) {
-        (*counts)[lane] = (2 * lane < SIMD_WIDTH ? first : second)[2 * lane % SIMD_WIDTH];
-        (*sums)[lane] = (2 * lane < SIMD_WIDTH ? first : second)[2 * lane % SIMD_WIDTH + 1];
-    }
-#else
-    *counts = __builtin_shuffle(first, second, 2 * lane_numbers());
-    *sums = __builtin_shuffle(first, second, 2 * lane_numbers() + 1);
-#endif
+    *counts = ints_shuffle(first, second, 2 * lane_numbers());
+    *sums = ints_shuffle(first, second, 2 * lane_numbers() + 1);
 }
 
 /* The gain of cuts times the node's count, or NaN where a side is empty. Swapping the sides gives

@@ -365,6 +365,7 @@ int main(void)
     for (enum tree_method method = TREES_RANDOM_FOREST; method <= TREES_EXTRA_TREES; method++) {
         compare(settings_of(method, 3, 0, 0), 300, 12, 4);
         compare(settings_of(method, 1, 0, 0.5), 500, 40, 3);
+        compare(settings_of(method, 1, 0, 0.01), 600, 30, 3);
         compare(settings_of(method, 1, 5, 0.5), 14000, 8, 3);
     }
     return 0;
