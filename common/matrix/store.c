@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "matrix/internal.h"
 
-static void pack_row(void *context, const struct matrix_row *row, size_t thread,
+void matrix_pack_row(void *context, const struct matrix_row *row, size_t thread,
                      struct writer *result)
 {
     struct sparse_row entries = matrix_row_sparse(row);
@@ -15,12 +15,16 @@ static void pack_row(void *context, const struct matrix_row *row, size_t thread,
 }
 
 /* Results of four-byte items alone stay aligned. */
+struct sparse_row matrix_unpack_row(const char *bytes, size_t size)
+{
+    return (struct sparse_row){size / 8, (const void *)bytes, (const void *)(bytes + size / 2)};
+}
+
 static void keep_row(void *context, const char *name, size_t index, const char *bytes, size_t size)
 {
     (void)name;
     (void)index;
-    sparse_append_row(context, (struct sparse_row){size / 8, (const void *)bytes,
-                                                   (const void *)(bytes + size / 2)});
+    sparse_append_row(context, matrix_unpack_row(bytes, size));
 }
 
 struct matrix_store *matrix_store_load(struct matrix_reader *in)
@@ -31,7 +35,7 @@ struct matrix_store *matrix_store_load(struct matrix_reader *in)
     in->stored = (struct sparse){0};
     store->entries.n_columns = in->columns->count;
     if (in->lines)
-        matrix_map(in, &(struct matrix_job){pack_row, keep_row, .context = &store->entries});
+        matrix_map(in, &(struct matrix_job){matrix_pack_row, keep_row, .context = &store->entries});
     return store;
 }
 

@@ -18,4 +18,9 @@ void matrix_store_free(struct matrix_store *store);
 /* All values of a row; `values` has room up to a multiple of 16. Any thread may call it. */
 void matrix_store_row(const struct matrix_store *store, size_t row, float *values);
 
+/* The `work` of a matrix_job that passes each row's entries on, and how `collect` reads them. */
+void matrix_pack_row(void *context, const struct matrix_row *row, size_t thread,
+                     struct writer *result);
+struct sparse_row matrix_unpack_row(const char *bytes, size_t size);
+
 #endif

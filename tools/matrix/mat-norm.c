@@ -1,0 +1,222 @@
+/* mat-norm - scale cells to one total, take logarithms, keep variable rows and standardise them. */
+#include <float.h>
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "cli/cli.h"
+#include "matrix/write.h"
+#include "output.h"
+#include "revisit.h"
+#include "stats/portable.h"
+#include "threads/parallel.h"
+#include "variable.h"
+
+struct scratch {
+    uint32_t *columns;
+    float *values, *dense;
+};
+
+struct job {
+    double total, clip;
+    bool skips_log, standardises;
+    int64_t n_variable;
+    struct shard shard;
+
+    const struct names *cells, *names;
+    struct revisit *rows;
+    enum output_form form;
+    double *factors; /* of each cell; while reading, its sum */
+    struct moments *moments;
+    bool *is_kept; /* NULL for all */
+    struct scratch *scratch;
+};
+
+static void add_to_sums(void *context, const char *name, struct sparse_row row)
+{
+    const struct job *job = context;
+    bool needs_counts = job->total > 0 || !job->skips_log || job->n_variable;
+
+    for (size_t i = 0; i < row.count; i++) {
+        if (row.values[i] < 0 && needs_counts)
+            fail("%s: '%s' is negative in cell '%s', so the matrix seems to be scaled already; "
+                 "give counts, or standardise alone with --total 0 --no-log --standardise",
+                 job->cells->source, name, job->cells->text[row.columns[i]]);
+        job->factors[row.columns[i]] += row.values[i];
+    }
+}
+
+static void turn_sums_into_factors(struct job *job)
+{
+    size_t n_empty = 0;
+
+    for (size_t cell = 0; cell < job->cells->count; cell++) {
+        double sum = job->factors[cell];
+        n_empty += sum == 0;
+        job->factors[cell] = job->total > 0 && sum > 0 ? job->total / sum : 1;
+    }
+    if (!job->names->count)
+        warning("%s: the input has no rows, so the result is empty", job->cells->source);
+    else if (n_empty && job->total > 0)
+        warning("%s: %zu of %zu cells have no counts, and cannot be scaled", job->cells->source,
+                n_empty, job->cells->count);
+}
+
+/* The values lie in the scratch space. */
+static struct sparse_row scaled_row(const struct job *job, size_t index, struct scratch scratch)
+{
+    struct sparse_row row = revisit_row(job->rows, index, scratch.columns, scratch.values);
+
+    for (size_t i = 0; i < row.count; i++)
+        scratch.values[i] = (float)(row.values[i] * job->factors[row.columns[i]]);
+    return row;
+}
+
+static struct moments moments_of(struct sparse_row row, size_t n_cells)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < row.count; i++)
+        sum += row.values[i];
+    double mean = sum / (double)n_cells, squares = (double)(n_cells - row.count) * mean * mean;
+    for (size_t i = 0; i < row.count; i++)
+        squares += (row.values[i] - mean) * (row.values[i] - mean);
+    double variance = squares / (double)MAX(n_cells - 1, 1), rounding = FLT_EPSILON * mean;
+    return (struct moments){mean, variance > rounding * rounding ? variance : 0};
+}
+
+static void measure_row(void *context, size_t index, size_t thread)
+{
+    const struct job *job = context;
+
+    job->moments[index] =
+        moments_of(scaled_row(job, index, job->scratch[thread]), job->cells->count);
+    progress_add(1);
+}
+
+static void choose_rows(struct job *job)
+{
+    size_t count = job->names->count, n_kept = 0;
+
+    job->moments = allocate(count, sizeof *job->moments);
+    progress_start("rows measured", count);
+    parallel_for(count, measure_row, job);
+    progress_end();
+    job->is_kept = variable_rows(job->moments, count, (size_t)job->n_variable);
+    for (size_t row = 0; row < count; row++)
+        n_kept += job->is_kept[row];
+    /* Cells that do not differ are still cells, to be clustered and drawn. */
+    if (count && !n_kept) {
+        warning("%s: none of the %zu rows varies between cells, so the first are kept",
+                job->cells->source, count);
+        memset(job->is_kept, true, MIN(count, (size_t)job->n_variable));
+    }
+    free(job->moments);
+}
+
+static float standard_score(const struct job *job, float value, double mean, double scale)
+{
+    double score = (value - mean) * scale;
+
+    return (float)MAX(-job->clip, MIN(score, job->clip)) + 0.0F;
+}
+
+static void standardise(const struct job *job, struct sparse_row row, float *dense)
+{
+    struct moments moments = moments_of(row, job->cells->count);
+    double scale = moments.variance > 0 ? 1 / sqrt(moments.variance) : 0;
+    float of_zero = standard_score(job, 0, moments.mean, scale);
+
+    for (size_t cell = 0; cell < job->cells->count; cell++)
+        dense[cell] = of_zero;
+    for (size_t i = 0; i < row.count; i++)
+        dense[row.columns[i]] = standard_score(job, row.values[i], moments.mean, scale);
+}
+
+static void write_row(void *context, size_t index, size_t thread, struct writer *out)
+{
+    const struct job *job = context;
+    struct scratch scratch = job->scratch[thread];
+
+    if (!shard_takes(job->shard, index) || (job->is_kept && !job->is_kept[index]))
+        return;
+    struct sparse_row row = scaled_row(job, index, scratch);
+    for (size_t i = 0; !job->skips_log && i < row.count; i++)
+        scratch.values[i] = (float)portable_log1p(row.values[i]);
+    if (job->form == TO_SPARSE) {
+        matrix_write_sparse_row(out, job->names->text[index], row);
+        return;
+    }
+    if (job->standardises)
+        standardise(job, row, scratch.dense);
+    else
+        sparse_row_expand(row, job->cells->count, scratch.dense);
+    matrix_write_dense_row(out, job->names->text[index], scratch.dense, job->cells->count);
+}
+
+static void normalise(struct job *job, struct matrix_reader *in, struct writer *out)
+{
+    size_t room = round_up(job->cells->count, 16);
+
+    job->factors = allocate(room, sizeof *job->factors);
+    job->scratch = allocate(parallel_threads(), sizeof *job->scratch);
+    for (size_t thread = 0; thread < parallel_threads(); thread++)
+        job->scratch[thread] =
+            (struct scratch){allocate(room, sizeof(uint32_t)), allocate(room, sizeof(float)),
+                             allocate(room, sizeof(float))};
+    job->rows = revisit_read(in, add_to_sums, job);
+    turn_sums_into_factors(job);
+    if (job->n_variable)
+        choose_rows(job);
+    output_header(out, job->form, matrix_row_kind(in), job->cells, NULL);
+    progress_start("rows", job->names->count);
+    writer_parallel(out, job->names->count, write_row, job);
+    progress_end();
+    for (size_t thread = 0; thread < parallel_threads(); thread++) {
+        free(job->scratch[thread].columns);
+        free(job->scratch[thread].values);
+        free(job->scratch[thread].dense);
+    }
+    revisit_free(job->rows);
+    free(job->scratch);
+    free(job->factors);
+    free(job->is_kept);
+}
+
+int main(int argc, char **argv)
+{
+    struct job job = {.total = 10000, .clip = 10};
+    int rows = ANY_ROWS;
+    const struct cli_option options[] = {
+        {"total", "X", "scale each cell to this sum; 0 leaves it as it is", .real = &job.total,
+         .min = 0, .max = 1e15},
+        {"no-log", NULL, "do not take log(1 + value)", .flag = &job.skips_log},
+        {"variable", "N", "keep only this many rows, the most variable", .integer = &job.n_variable,
+         .min = 1, .max = UINT32_MAX},
+        {"standardise", NULL, "give each row a mean of 0 and a variance of 1",
+         .flag = &job.standardises},
+        {"clip", "X", "largest size of a standardised value", .real = &job.clip, .min = 0.1,
+         .max = 1e15},
+        MATRIX_TYPE_OPTION(&rows),
+        {0},
+    };
+    const struct cli_program program = {
+        "mat-norm",
+        "scale cells to one total, take logarithms, keep variable rows",
+        "[MATRIX...]",
+        "mat-norm --variable 2000 --standardise rna.tsv | cell-cluster > clusters.tsv",
+        options,
+        CLI_SHARD};
+    struct cli cli = cli_parse(argc, argv, &program);
+    struct writer *out = writer_open(cli.output);
+    struct matrix_reader *in = matrix_open(cli.inputs, rows);
+
+    job.shard = cli.shard;
+    job.cells = matrix_columns(in);
+    job.names = matrix_row_names(in);
+    job.form = output_form_for(in, job.standardises ? TO_DENSE : TO_SAME);
+    normalise(&job, in, out);
+    writer_close(out);
+    matrix_close(in);
+    return cli_finish();
+}
