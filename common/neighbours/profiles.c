@@ -138,6 +138,10 @@ struct profiles *profiles_read(struct strings paths)
     if (matrix_form(in) == MATRIX_RANKING)
         fail("%s: this is a ranking of regions, where a matrix of cells is needed",
              matrix_columns(in)->source);
+    if (matrix_row_names(in)->count == 1 && same_text(matrix_row_names(in)->text[0], "label"))
+        fail("%s: this is a table of labels, where a matrix or coordinates are needed; check the "
+             "order of the inputs",
+             matrix_columns(in)->source);
     reading.profiles->are_topics = matrix_form(in) == MATRIX_TOPICS;
     progress_start("rows", matrix_row_names(in)->count);
     matrix_map(in, &(struct matrix_job){pack_row, keep_row, .context = &reading});

@@ -1,0 +1,141 @@
+#include "forces.h"
+
+#include "vector_math.h"
+
+#define LONGEST_MOVE 4.0F
+
+SIMD_INLINE floats clipped(floats move)
+{
+    return floats_min(floats_max(move, floats_splat(-LONGEST_MOVE)), floats_splat(LONGEST_MOVE));
+}
+
+/* a x squared^b */
+SIMD_INLINE floats curve_term(const struct umap_epoch *epoch, floats squared)
+{
+    return epoch->a * floats_exp2(epoch->b * floats_log2(squared));
+}
+
+SIMD_INLINE void attract(const struct umap_epoch *epoch, const struct group_places *partners,
+                         size_t lane, floats rate, floats *x, floats *y)
+{
+    floats dx = floats_load(partners->x + lane) - *x, dy = floats_load(partners->y + lane) - *y;
+    floats squared = dx * dx + dy * dy + 1e-12F, term = curve_term(epoch, squared);
+    floats pull = 2 * epoch->b * term / (squared * (1 + term));
+
+    *x += rate * clipped(pull * dx);
+    *y += rate * clipped(pull * dy);
+}
+
+SIMD_INLINE void repel(const struct umap_epoch *epoch, const uint32_t *strangers, uint32_t first,
+                       size_t lane, floats rate, floats *x, floats *y)
+{
+    floats sum_x = {0}, sum_y = {0};
+
+    UNROLLED
+    for (size_t i = 0; i < NEGATIVE_SAMPLES; i++) {
+        floats dx = *x - floats_load(epoch->x + strangers[i] + lane);
+        floats dy = *y - floats_load(epoch->y + strangers[i] + lane);
+        floats squared = dx * dx + dy * dy + 1e-12F;
+        float strength = strangers[i] == first ? 0 : 2 * epoch->b; /* no cell repels itself */
+        floats push = strength / ((0.001F + squared) * (1 + curve_term(epoch, squared)));
+        sum_x += clipped(push * dx);
+        sum_y += clipped(push * dy);
+    }
+    *x += rate * sum_x;
+    *y += rate * sum_y;
+}
+
+void SIMD_NAME(umap_move)(const struct umap_epoch *epoch, uint32_t first,
+                          const struct umap_step *steps, size_t n_steps, const int32_t *counts,
+                          struct group_places *moved)
+{
+    floats x[SIMD_PARTS], y[SIMD_PARTS], rates[SIMD_PARTS];
+
+    memcpy(x, epoch->x + first, sizeof x);
+    memcpy(y, epoch->y + first, sizeof y);
+    /* An edge is drawn once from each end, and each time it pulls both. */
+    for (size_t step = 0; step < n_steps; step++) {
+        FOR_EACH_PART (part) {
+            rates[part] = floats_select(ints_load(counts + part * SIMD_WIDTH) > (int32_t)step,
+                                        floats_splat(epoch->rate), (floats){0});
+            attract(epoch, &steps[step].partners, part * SIMD_WIDTH, rates[part], x + part,
+                    y + part);
+        }
+        for (size_t part = 0; part < SIMD_PARTS; part++)
+            repel(epoch, steps[step].strangers, first, part * SIMD_WIDTH, rates[part], x + part,
+                  y + part);
+        FOR_EACH_PART (part)
+            attract(epoch, &steps[step].partners, part * SIMD_WIDTH, rates[part], x + part,
+                    y + part);
+    }
+    memcpy(moved->x, x, sizeof x);
+    memcpy(moved->y, y, sizeof y);
+}
+
+void SIMD_NAME(tsne_repel)(const struct group_places *places, const struct body *bodies,
+                           size_t count, struct group_places *forces, float *sums)
+{
+    for (size_t lane = 0; lane < GROUP; lane += SIMD_WIDTH) {
+        floats x = floats_load(places->x + lane), y = floats_load(places->y + lane);
+        floats force_x = {0}, force_y = {0}, sum = {0};
+        for (size_t i = 0; i < count; i++) {
+            floats dx = x - bodies[i].x, dy = y - bodies[i].y;
+            floats q = 1 / (1 + dx * dx + dy * dy), weight = bodies[i].mass * q;
+            sum += weight;
+            force_x += weight * q * dx;
+            force_y += weight * q * dy;
+        }
+        floats_store(forces->x + lane, force_x);
+        floats_store(forces->y + lane, force_y);
+        floats_store(sums + lane, sum);
+    }
+}
+
+/* The places of SIMD_WIDTH cells: each is one load of 64 bits, and two shuffles part x from y. */
+SIMD_INLINE void gather_places(const float *places, const uint32_t *cells, floats *x, floats *y)
+{
+    typedef double pairs __attribute__((vector_size(4 * SIMD_WIDTH)));
+    pairs low, high;
+
+    UNROLLED
+    for (size_t i = 0; i < SIMD_WIDTH / 2; i++) {
+        double pair;
+        memcpy(&pair, places + 2 * (size_t)cells[i], sizeof pair);
+        low[i] = pair;
+        memcpy(&pair, places + 2 * (size_t)cells[i + SIMD_WIDTH / 2], sizeof pair);
+        high[i] = pair;
+    }
+#if SIMD_WIDTH == 4
+#define EVERY_OTHER(from) (from), (from) + 2, (from) + 4, (from) + 6
+#elif SIMD_WIDTH == 8
+#define EVERY_OTHER(from) \
+    (from), (from) + 2, (from) + 4, (from) + 6, (from) + 8, (from) + 10, (from) + 12, (from) + 14
+#else
+#define EVERY_OTHER(from)                                                                          \
+    (from), (from) + 2, (from) + 4, (from) + 6, (from) + 8, (from) + 10, (from) + 12, (from) + 14, \
+        (from) + 16, (from) + 18, (from) + 20, (from) + 22, (from) + 24, (from) + 26, (from) + 28, \
+        (from) + 30
+#endif
+    *x = __builtin_shufflevector((floats)low, (floats)high, EVERY_OTHER(0));
+    *y = __builtin_shufflevector((floats)low, (floats)high, EVERY_OTHER(1));
+}
+
+void SIMD_NAME(tsne_attract)(const float *places, size_t cell, struct sparse_row edges,
+                             float *force)
+{
+    floats sum_x[SIMD_PARTS] = {{0}}, sum_y[SIMD_PARTS] = {{0}};
+
+    for (size_t first = 0; first < edges.count; first += SIMD_LANES) {
+        FOR_EACH_PART (part) {
+            floats x, y;
+            gather_places(places, edges.columns + first + part * SIMD_WIDTH, &x, &y);
+            floats dx = places[2 * cell] - x, dy = places[2 * cell + 1] - y;
+            floats pull =
+                floats_load(edges.values + first + part * SIMD_WIDTH) / (1 + dx * dx + dy * dy);
+            sum_x[part] += pull * dx;
+            sum_y[part] += pull * dy;
+        }
+    }
+    force[0] = lanes_sum(sum_x);
+    force[1] = lanes_sum(sum_y);
+}
