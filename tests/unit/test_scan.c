@@ -79,7 +79,7 @@ static float check_block(const struct scan_sequence *sequences, size_t count,
     }
     for (size_t model = 0; model < N_MODELS; model++) {
         for (size_t i = 0; i < count; i++) {
-            float expected = scan_in_logarithms(&sequences[i], &models[model]);
+            float expected = scan_in_logarithms(&sequences[i], &models[model], NULL);
             CHECK_CLOSE(scores[model][i], expected, 2e-5 * (1 + expected));
             best = MAX(best, expected);
         }

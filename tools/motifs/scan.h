@@ -31,7 +31,17 @@ typedef void scan_kernel(const struct scan_sequence *sequences, size_t n_sequenc
                          float *scores, size_t stride);
 SIMD_DECLARE(scan_kernel, scan_block);
 
-/* The same score in logarithms: slow, but of any range. The kernel turns to it when floats fail. */
-float scan_in_logarithms(const struct scan_sequence *sequence, const struct scan_model *model);
+/* The odds of the sites of the i-th width that end at a base: odds[(i * n_rows + base) * stride].
+ */
+struct site_table {
+    const float *odds;
+    const size_t *widths;
+    size_t n_widths, n_rows, stride;
+};
+
+/* The same score in logarithms: slow, but of any range. The kernel turns to it when floats fail,
+ * and passes on the odds of the sites if those did fit; else `sites` is NULL. */
+float scan_in_logarithms(const struct scan_sequence *sequence, const struct scan_model *model,
+                         const struct site_table *sites);
 
 #endif

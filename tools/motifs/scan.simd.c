@@ -320,14 +320,27 @@ SIMD_INLINE floats find_clusters(const struct lanes *lanes, size_t n_widths, int
     return try_other_rises(lanes, best);
 }
 
-static floats best_cluster_odds(struct lanes *lanes, const struct scan_model *model)
+static void score_model(struct lanes *lanes, const struct scan_model *model,
+                        const struct scan_sequence *sequences, size_t n_sequences, float *scores)
 {
-    if (model->widest > REACH || model->gap_odds < least_gap_odds)
-        return floats_splat(INFINITY);
+    floats odds = floats_splat(INFINITY);
+    ints has_site_odds = {0};
+
     lanes->model = model;
-    ints is_in_range = find_site_odds(lanes);
-    return lanes->n_widths == 1 ? find_clusters(lanes, 1, is_in_range)
-                                : find_clusters(lanes, lanes->n_widths, is_in_range);
+    if (model->widest <= REACH) {
+        has_site_odds = find_site_odds(lanes);
+        if (model->gap_odds >= least_gap_odds)
+            odds = lanes->n_widths == 1 ? find_clusters(lanes, 1, has_site_odds)
+                                        : find_clusters(lanes, lanes->n_widths, has_site_odds);
+    }
+    for (size_t lane = 0; lane < n_sequences; lane++) {
+        struct site_table sites = {(const float *)lanes->odds + lane, lanes->widths,
+                                   lanes->n_widths, lanes->n_rows, SIMD_WIDTH};
+        scores[lane] =
+            odds[lane] < INFINITY
+                ? (float)portable_log(odds[lane])
+                : scan_in_logarithms(&sequences[lane], model, has_site_odds[lane] ? &sites : NULL);
+    }
 }
 
 void SIMD_NAME(scan_block)(const struct scan_sequence *sequences, size_t n_sequences,
@@ -352,14 +365,9 @@ void SIMD_NAME(scan_block)(const struct scan_sequence *sequences, size_t n_seque
         }
         lay_out(&lanes, space, n_widths, n_codes);
         load_sequences(&lanes, sequences + first, n_lanes);
-        for (size_t i = 0; i < n_models; i++) {
-            floats odds = best_cluster_odds(&lanes, &models[i]);
-            for (size_t lane = 0; lane < n_lanes; lane++)
-                scores[i * stride + first + lane] =
-                    odds[lane] < INFINITY
-                        ? (float)portable_log(odds[lane])
-                        : scan_in_logarithms(&sequences[first + lane], &models[i]);
-        }
+        for (size_t i = 0; i < n_models; i++)
+            score_model(&lanes, &models[i], sequences + first, n_lanes,
+                        scores + i * stride + first);
     }
 #ifdef __x86_64__
     _mm_setcsr(float_mode);

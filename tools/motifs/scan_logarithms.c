@@ -7,6 +7,8 @@
 struct log_scan {
     const struct scan_sequence *sequence;
     const struct scan_model *model;
+    const struct site_table *sites;
+    size_t n_kinds; /* of sites: the widths of the table, or else the matrices */
     float *rarities;
     double log_gap;
     double *curve; /* of either pass, by bases passed */
@@ -19,9 +21,8 @@ static double log_of_sum(double a, double b)
     return difference > -30 ? larger + portable_log1p(portable_exp(difference)) : larger;
 }
 
-/* `start` counts from the region's first base. */
-static double log_site_odds(const struct log_scan *scan, const struct scan_matrix *matrix,
-                            int64_t start)
+static double log_matrix_odds(const struct log_scan *scan, const struct scan_matrix *matrix,
+                              int64_t start)
 {
     double odds[N_STRANDS] = {matrix->entry, matrix->entry}, log_scale = 0;
 
@@ -47,6 +48,22 @@ static double log_site_odds(const struct log_scan *scan, const struct scan_matri
     return log_scale + portable_log(odds[0] + odds[1]);
 }
 
+static size_t width_of(const struct log_scan *scan, size_t kind)
+{
+    return scan->sites ? scan->sites->widths[kind] : scan->model->matrices[kind].width;
+}
+
+/* `start` counts from the region's first base. */
+static double log_site_odds(const struct log_scan *scan, size_t kind, int64_t start)
+{
+    const struct site_table *sites = scan->sites;
+
+    if (!sites)
+        return log_matrix_odds(scan, &scan->model->matrices[kind], start);
+    size_t last = (size_t)(start + (int64_t)sites->widths[kind] - 1);
+    return portable_log(sites->odds[(kind * sites->n_rows + last) * sites->stride]);
+}
+
 static void pass_forward(const struct log_scan *scan, struct segments *segments)
 {
     double *curve = scan->curve;
@@ -54,11 +71,10 @@ static void pass_forward(const struct log_scan *scan, struct segments *segments)
     curve[0] = 0;
     for (int64_t passed = 1; passed <= scan->sequence->length; passed++) {
         curve[passed] = curve[passed - 1] + scan->log_gap;
-        for (size_t i = 0; i < scan->model->n_matrices; i++) {
-            const struct scan_matrix *matrix = &scan->model->matrices[i];
-            int64_t start = passed - (int64_t)matrix->width;
-            curve[passed] = log_of_sum(curve[passed],
-                                       log_site_odds(scan, matrix, start) + curve[MAX(start, 0)]);
+        for (size_t kind = 0; kind < scan->n_kinds; kind++) {
+            int64_t start = passed - (int64_t)width_of(scan, kind);
+            curve[passed] =
+                log_of_sum(curve[passed], log_site_odds(scan, kind, start) + curve[MAX(start, 0)]);
         }
         if (curve[passed] > curve[passed - 1])
             segments_add_rise(segments, (int32_t)passed - 1, curve[passed - 1], curve[passed]);
@@ -74,27 +90,30 @@ static double pass_backward(const struct log_scan *scan, struct segment segment)
     curve[0] = 0;
     for (size_t passed = 1; passed <= span; passed++) {
         curve[passed] = curve[passed - 1] + scan->log_gap;
-        for (size_t i = 0; i < scan->model->n_matrices; i++) {
-            const struct scan_matrix *matrix = &scan->model->matrices[i];
-            if (matrix->width <= passed)
-                curve[passed] = log_of_sum(
-                    curve[passed], log_site_odds(scan, matrix, segment.end + 1 - (int64_t)passed) +
-                                       curve[passed - matrix->width]);
-        }
+        int64_t start = segment.end + 1 - (int64_t)passed;
+        for (size_t kind = 0; kind < scan->n_kinds && width_of(scan, kind) <= passed; kind++)
+            curve[passed] = log_of_sum(curve[passed], log_site_odds(scan, kind, start) +
+                                                          curve[passed - width_of(scan, kind)]);
         best = MAX(best, curve[passed]);
     }
     return best;
 }
 
-float scan_in_logarithms(const struct scan_sequence *sequence, const struct scan_model *model)
+float scan_in_logarithms(const struct scan_sequence *sequence, const struct scan_model *model,
+                         const struct site_table *sites)
 {
-    struct log_scan scan = {sequence, model, allocate(sequence->n_codes, sizeof *scan.rarities),
+    struct log_scan scan = {sequence,
+                            model,
+                            sites,
+                            sites ? sites->n_widths : model->n_matrices,
+                            allocate(sequence->n_codes, sizeof *scan.rarities),
                             portable_log(model->gap_odds),
                             allocate(sequence->length + 1, sizeof *scan.curve)};
     struct segments segments = {0};
     double best = 0;
 
-    scan_sequence_rarities(sequence, scan.rarities);
+    if (!sites)
+        scan_sequence_rarities(sequence, scan.rarities);
     pass_forward(&scan, &segments);
     for (size_t i = 0; i < segments.count; i++) {
         double score = pass_backward(&scan, segments.items[i]);
