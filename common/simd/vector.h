@@ -71,13 +71,19 @@ SIMD_INLINE floats floats_select(ints mask, floats chosen, floats otherwise)
     return (floats)((mask & (ints)chosen) | (~mask & (ints)otherwise));
 }
 
-/* Per-lane loops like this one compile to a single instruction. */
+/* Per-lane loops like these compile to a single instruction. */
 SIMD_INLINE floats floats_max(floats a, floats b)
 {
+#if SIMD_WIDTH == 16 /* against a constant, gcc 12 would compare and blend */
+    return _mm512_max_ps(a, b);
+#elif SIMD_WIDTH == 8
+    return _mm256_max_ps(a, b);
+#else
     floats larger;
     for (size_t lane = 0; lane < SIMD_WIDTH; lane++)
         larger[lane] = a[lane] > b[lane] ? a[lane] : b[lane];
     return larger;
+#endif
 }
 
 SIMD_INLINE floats floats_min(floats a, floats b)
