@@ -36,6 +36,36 @@ fragments_where() {
     holds "$(rows cells | wc -l) < $(wc -l <expected) / 2"
 }
 
+# droplets N_DEAD: 600 cells of 500 to 1,500 fragments in peaks, some of them without signal at the
+# TSS, beside debris and empty droplets.
+droplets() {
+    awk -v n_dead="$1" -v OFS='\t' '
+        function barcode(name, at_tss, in_peak, outside) {
+            while (at_tss-- > 0) print "chr1", 5000, 5100, name
+            while (in_peak-- > 0) print "chr1", 20000, 20100, name
+            while (outside-- > 0) print "chr1", 90000, 90100, name
+        }
+        BEGIN {
+            for (i = 0; i < 600; i++) barcode((i < n_dead ? "dead" : "cell") i, i < n_dead ? 60 : 150 + i % 23 * 9 + i % 7 * 20, 350 + i % 11 * 60, 0)
+            for (i = 0; i < 100; i++) barcode("debris" i, 10, 95 + i % 20, 300)
+            for (i = 0; i < 900; i++) barcode("empty" i, 0, 1, 1)
+        }'
+}
+
+@test "in a raw sample, the TSS threshold cuts at a valley but not through the cells" {
+    tsv 'chr1 5000 5001 G . +' >tss.bed
+    tsv 'chr1 4900 5100' 'chr1 20000 20100' >peaks.bed
+    called() {
+        qc-frag -q --regions peaks.bed --tss tss.bed "$@" | awk '$11 == 1 { print substr($1, 1, 4) }' | sort | uniq -c | xargs
+    }
+    droplets 0 >healthy.tsv
+    [[ $(called healthy.tsv) == '600 cell' ]]
+    holds "$(called --rule otsu healthy.tsv | cut -d ' ' -f 1) < 540"
+    droplets 300 | called >kept
+    read -r n_kept kind <kept
+    [[ $kind == cell && $n_kept -gt 250 ]]
+}
+
 @test "thresholds by hand, and a warning when nothing passes" {
     qc --min-in-peaks 500 --min-tss 12 --min-frip 0.6 --cells-out cells "$CASE/fragments.tsv" >/dev/null
     same_rows <(rows "$CASE/expected.tsv" | awk '$6 > 500 && $10 > 12 && $7 > 0.6 { print $1 }') cells

@@ -86,22 +86,50 @@ static struct quality tenth_thresholds(const struct quality *barcodes, size_t co
                                 : -INFINITY};
 }
 
+/* Whether the TSS threshold drops over a tenth of the deep barcodes, and they show beyond chance
+ * that it lies in no valley: round it they are over half as dense as anywhere below. */
+static bool cuts_through_cells(const struct quality *barcodes, size_t count, struct quality otsu)
+{
+    enum { STEPS = 4, SIGMAS = 3 };
+    double n_at[STEPS + 1] = {0}, n_deep = 0, n_dropped = 0, densest = 0;
+
+    for (size_t i = 0; i < count && otsu.tss_enrichment > 0; i++) {
+        if (barcodes[i].in_peaks <= otsu.in_peaks)
+            continue;
+        double step = rint(STEPS * barcodes[i].tss_enrichment / otsu.tss_enrichment);
+        if (step <= STEPS)
+            n_at[(size_t)step]++;
+        n_dropped += barcodes[i].tss_enrichment <= otsu.tss_enrichment;
+        n_deep++;
+    }
+    for (size_t step = 0; step < STEPS; step++)
+        densest = MAX(densest, n_at[step]);
+    return n_dropped > n_deep / TENFOLD &&
+           n_at[STEPS] - densest / 2 > SIGMAS * sqrt(n_at[STEPS] + densest / 4);
+}
+
 enum calling_rule calling_rule_choose(const struct quality *barcodes, size_t count, size_t n_all)
 {
-    double split = otsu_thresholds(barcodes, count).in_peaks;
-    struct quality low = medians(barcodes, count, OTSU_LEAST_IN_PEAKS - 1, split);
-    struct quality high = medians(barcodes, count, split, INFINITY);
+    struct quality otsu = otsu_thresholds(barcodes, count);
+    struct quality low = medians(barcodes, count, OTSU_LEAST_IN_PEAKS - 1, otsu.in_peaks);
+    struct quality high = medians(barcodes, count, otsu.in_peaks, INFINITY);
     size_t n_empty = n_all;
 
     for (size_t i = 0; i < count; i++)
         n_empty -= barcodes[i].in_peaks >= OTSU_LEAST_IN_PEAKS;
     bool is_low_poor =
         low.frip < POOR_FRIP_RATIO * high.frip || low.in_peaks < high.in_peaks / TENFOLD;
-    return 2 * n_empty >= n_all && is_low_poor ? RULE_OTSU : RULE_TENTH;
+    if (2 * n_empty < n_all || !is_low_poor)
+        return RULE_TENTH;
+    return cuts_through_cells(barcodes, count, otsu) ? RULE_OTSU_DEPTH : RULE_OTSU;
 }
 
 struct quality calling_thresholds(const struct quality *barcodes, size_t count,
                                   enum calling_rule rule)
 {
-    return rule == RULE_OTSU ? otsu_thresholds(barcodes, count) : tenth_thresholds(barcodes, count);
+    struct quality otsu = otsu_thresholds(barcodes, count),
+                   tenth = tenth_thresholds(barcodes, count);
+
+    return (struct quality){rule == RULE_TENTH ? tenth.in_peaks : otsu.in_peaks,
+                            rule == RULE_OTSU ? otsu.tss_enrichment : tenth.tss_enrichment};
 }

@@ -83,9 +83,10 @@ static void report_cells(const struct qc *qc, const struct sample *sample,
                          const struct reported *reported, struct quality thresholds,
                          enum calling_rule rule)
 {
+    static const char *const rule_names[] = {"auto", "otsu", "otsu-depth", "tenth"};
     size_t n_left[ALL_TESTS + 1] = {0};
     bool is_by_hand = !isnan(qc->by_hand.in_peaks) && !isnan(qc->by_hand.tss_enrichment);
-    const char *rule_name = is_by_hand ? "manual" : rule == RULE_OTSU ? "otsu" : "tenth";
+    const char *rule_name = is_by_hand ? "manual" : rule_names[rule];
     struct writer *out = qc->out[THRESHOLDS];
 
     for (size_t i = 0; i < reported->names->count; i++)
@@ -252,7 +253,7 @@ int main(int argc, char **argv)
         {"thresholds-out", "FILE", "write the thresholds", .text = &paths[THRESHOLDS]},
         {"rule", NULL,
          "how thresholds are found; auto takes otsu if there are poor barcodes to cut",
-         .choice = &qc.rule, .choices = "auto|otsu|tenth"},
+         .choice = &qc.rule, .choices = "auto|otsu|otsu-depth|tenth"},
         {"min-in-peaks", "N", "a cell has more fragments in peaks [by --rule]",
          .real = &qc.by_hand.in_peaks},
         {"min-tss", "X", "a cell has a higher TSS enrichment [by --rule]",
