@@ -51,6 +51,15 @@ chosen() {
     [[ $(chosen --matrix "$CASE/binary.tsv" single model1) == [12] ]]
 }
 
+@test "more topics must gain enough" {
+    reference_models
+    sed -i '1s/$/\theldout=-6.01/' model2
+    sed -i '1s/$/\theldout=-6.1/' model1
+    sed -i '1s/$/\theldout=-6/' model5
+    [[ $(chosen model5 model2 model1) == 5 ]]
+    [[ $(chosen model5 model1) == 15 ]]
+}
+
 @test "scores on different held-out tokens are not compared" {
     reference_models
     sed -i '1s/$/\theldout=-7\theldout_set=4/' model2

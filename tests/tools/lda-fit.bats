@@ -21,13 +21,16 @@ open_counts() {
     done
 }
 
-@test "planted topics come back" {
-    planted 5 2 | lda-fit --topics 5 | awk '$1 == "region" {
-        best = 3
-        for (i = 4; i <= NF; i++) if ($i > $best) best = i
-        print n++ % 5, best }' | sort | uniq -c | sort -k1,1nr | awk 'NR <= 5' >pairs
-    holds "$(awk '{ s += $1 } END { print s }' pairs) >= 590"
-    [[ $(awk '{ print $3 }' pairs | sort -u | wc -l) == 5 ]]
+@test "planted topics come back, each apart, from any seed" {
+    planted 20 2 300 2000 >atac.tsv
+    for seed in 1 2 3 4; do
+        lda-fit --topics 20 --seed "$seed" atac.tsv | awk '$1 == "region" {
+            best = 3
+            for (i = 4; i <= NF; i++) if ($i > $best) best = i
+            print n++ % 20, best }' | sort | uniq -c | sort -k1,1nr | awk 'NR <= 20' >pairs
+        holds "$(awk '{ s += $1 } END { print s }' pairs) >= 1900"
+        [[ $(awk '{ print $3 }' pairs | sort -u | wc -l) == 20 ]]
+    done
 }
 
 @test "the likelihood is MALLET's on the reference matrix, with and without the warm-up" {

@@ -48,15 +48,28 @@ static double sum_of_metrics(const struct candidate *candidates, size_t count, s
     return sum;
 }
 
+/* Past the true number, more topics still gain a little, by fitting such things as the saturation
+ * of deep cells. So all models that come close to the best count as equal. */
+static double held_out_enough(const struct candidate *candidates, size_t count)
+{
+    const double tolerated_share = 0.02;
+    double best = -INFINITY;
+
+    for (size_t i = 0; i < count; i++)
+        best = MAX(best, candidates[i].held_out.likelihood);
+    double gain = best - candidates[0].pooled_likelihood;
+    return gain > 0 ? best - tolerated_share * gain : best;
+}
+
 size_t choice_make(const struct candidate *candidates, size_t count)
 {
     bool has_held_out = choice_has_held_out(candidates, count);
-    double best = -INFINITY;
+    double enough = held_out_enough(candidates, count), best = -INFINITY;
     size_t chosen = 0;
 
     for (size_t i = 0; i < count; i++) {
-        double merit =
-            has_held_out ? candidates[i].held_out.likelihood : sum_of_metrics(candidates, count, i);
+        double merit = has_held_out ? MIN(candidates[i].held_out.likelihood, enough)
+                                    : sum_of_metrics(candidates, count, i);
         if (merit > best ||
             (merit == best && candidates[i].n_topics < candidates[chosen].n_topics)) {
             best = merit;

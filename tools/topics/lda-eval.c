@@ -73,7 +73,8 @@ static void measure(struct evaluation *job, size_t index)
                             [CAO] = overlap.cao,
                             [MIMNO] = job->matrix ? measure_coherence(job, path, model) : NAN,
                             [LOGLIK] = metrics_log_likelihood(model)},
-                           model->held_out};
+                           model->held_out,
+                           metrics_pooled_likelihood(model)};
     topic_model_free(model);
     progress_add(1);
 }

@@ -118,3 +118,17 @@ double metrics_log_likelihood(const struct topic_model *model)
                portable_lgamma(topic_model_cell_tokens(model, cell) + alpha_sum);
     return sum;
 }
+
+double metrics_pooled_likelihood(const struct topic_model *model)
+{
+    double sum = 0, all_tokens = 0;
+
+    for (size_t region = 0; region < model->regions->count; region++) {
+        double tokens = 0;
+        for (size_t topic = 0; topic < model->n_topics; topic++)
+            tokens += model->region_counts[region * model->n_topics + topic];
+        sum += tokens > 0 ? tokens * portable_log(tokens) : 0;
+        all_tokens += tokens;
+    }
+    return sum / all_tokens - portable_log(all_tokens);
+}

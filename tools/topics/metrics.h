@@ -11,5 +11,7 @@ struct overlap {
 struct overlap metrics_overlap(const struct topic_model *model);
 /* ln of the joint probability of the tokens and their topics. */
 double metrics_log_likelihood(const struct topic_model *model);
+/* The mean ln probability of a token if all cells were alike. */
+double metrics_pooled_likelihood(const struct topic_model *model);
 
 #endif
