@@ -86,7 +86,7 @@ static struct cell_draws draw_cells(const struct labels *labels, const size_t *n
         if (!n_draws[label])
             warning("the label '%s' gets no metacell: it has %zu cells%s", name,
                     n_present ? n_cells[label] : 0,
-                    n_present ? "; lower --size" : " in the matrix");
+                    n_present ? "; lower --size, or give --count" : " in the matrix");
         else if (!plan.is_pseudobulk && n_present <= (size_t)plan.size)
             warning("the label '%s' has only %zu cells, so its metacells are all alike", name,
                     n_present);
