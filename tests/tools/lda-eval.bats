@@ -58,6 +58,9 @@ chosen() {
     sed -i '1s/$/\theldout=-6/' model5
     [[ $(chosen model5 model2 model1) == 5 ]]
     [[ $(chosen model5 model1) == 15 ]]
+    sed -i '1s/heldout=.*/heldout=-20.0005/' model1
+    sed -i '1s/heldout=.*/heldout=-20/' model5
+    [[ $(chosen model5 model1) == 2 ]]
 }
 
 @test "scores on different held-out tokens are not compared" {

@@ -52,13 +52,13 @@ static double sum_of_metrics(const struct candidate *candidates, size_t count, s
  * of deep cells. So all models that come close to the best count as equal. */
 static double held_out_enough(const struct candidate *candidates, size_t count)
 {
-    const double tolerated_share = 0.02;
+    const double tolerated_share = 0.02, scatter_between_fits = 0.001;
     double best = -INFINITY;
 
     for (size_t i = 0; i < count; i++)
         best = MAX(best, candidates[i].held_out.likelihood);
     double gain = best - candidates[0].pooled_likelihood;
-    return gain > 0 ? best - tolerated_share * gain : best;
+    return best - MAX(tolerated_share * gain, scatter_between_fits);
 }
 
 size_t choice_make(const struct candidate *candidates, size_t count)

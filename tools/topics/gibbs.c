@@ -3,10 +3,12 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "merge.h"
+#include "stats/portable.h"
 #include "stats/random.h"
 
 /* In sweeps of a default run; shorter runs cut them in proportion. */
 enum { SPARE_SWEEPS = 25, SHARPENED_SWEEPS = 20 };
+enum { SCORED_STATES = 8 };
 
 static size_t phase_length(size_t length, struct gibbs_plan plan)
 {
@@ -33,6 +35,28 @@ static struct sampler start(const struct topic_model *model, struct grid *grid, 
     key = sampler.key;
     sampler_free(&sampler);
     return sampler_new(grid, n_regions, n_topics, renumbered, key);
+}
+
+/* Probabilities are averaged over states in the later two thirds of the sweeps: the noise of any
+ * one state grows with the number of topics, and would hide what they gain on shallow data. */
+static struct held_out sweep_and_score(struct sampler *sampler, size_t n_sweeps,
+                                       const float *speeds)
+{
+    const struct grid *grid = sampler->grid;
+    size_t n_tokens = grid->n_tokens[HELD_OUT], gap = n_sweeps * 2 / 3 / SCORED_STATES;
+    float *probabilities = allocate(n_tokens, sizeof *probabilities);
+    double sum = 0;
+
+    sampler_sweep(sampler, n_sweeps - gap * SCORED_STATES, 1, speeds);
+    for (int state = 0; state < SCORED_STATES; state++) {
+        sampler_sweep(sampler, gap, 1, speeds);
+        sampler_predict(sampler, probabilities);
+    }
+    for (size_t token = 0; token < n_tokens; token++)
+        sum += portable_log((double)probabilities[token] / SCORED_STATES);
+    free(probabilities);
+    return (struct held_out){sum / (double)n_tokens,
+                             (uint32_t)(grid->held_out_digest % UINT32_MAX) + 1};
 }
 
 static void copy_counts(const struct sampler *sampler, const struct weights *weights,
@@ -65,10 +89,11 @@ void gibbs_fit(struct topic_model *model, struct grid *grid, struct gibbs_plan p
     sampler_set_priors(&sampler, model->alpha_sum, model->eta * 2);
     sampler_sweep(&sampler, n_sharpened, 1, pools.sharpened);
     sampler_set_priors(&sampler, model->alpha_sum, model->eta);
-    sampler_sweep(&sampler, plan.n_sweeps - n_spare - n_sharpened - n_last, 1, pools.plain);
+    size_t n_plain = plan.n_sweeps - n_spare - n_sharpened - n_last;
     if (grid->n_tokens[HELD_OUT])
-        model->held_out = (struct held_out){sampler_score(&sampler),
-                                            (uint32_t)(grid->held_out_digest % UINT32_MAX) + 1};
+        model->held_out = sweep_and_score(&sampler, n_plain, pools.plain);
+    else
+        sampler_sweep(&sampler, n_plain, 1, pools.plain);
     sampler_sweep(&sampler, n_last, TOKEN_PARTS, pools.plain);
     progress_end();
 

@@ -127,8 +127,10 @@ struct grid grid_build(const struct binary_matrix *matrix, double held_out_share
         job.cell_keys[i] = random_key_named(seed, matrix->cells->text[i]);
     }
     parallel_for(side, fill_region_block, &job);
-    for (size_t i = 0; i < side * side * TOKEN_PARTS; i++)
+    for (size_t i = 0; i < side * side * TOKEN_PARTS; i++) {
+        grid.tiles[i].first_token = grid.n_tokens[i % TOKEN_PARTS];
         grid.n_tokens[i % TOKEN_PARTS] += grid.tiles[i].n_tokens;
+    }
     for (size_t block = 0; block < side; block++)
         grid.held_out_digest += job.digests[block];
     free(job.cell_rank);

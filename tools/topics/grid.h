@@ -17,6 +17,7 @@ struct token_batch {
 struct tile {
     struct token_batch *batches;
     size_t n_tokens;
+    size_t first_token; /* among all those of its part */
 };
 
 /* Cells or regions in dealing order: item[number in block * side + block]. */

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/progress.h"
-#include "stats/portable.h"
 #include "stats/random.h"
 #include "threads/parallel.h"
 
@@ -18,7 +17,7 @@ struct pass {
     size_t first_part, end_part, diagonal;
     const float *speeds;
     const uint16_t *renumbered;
-    double *sums; /* for each block of cells */
+    float *probabilities;
 };
 
 static float *weights_block(const struct sampler *sampler, const struct weights *weights,
@@ -162,11 +161,11 @@ void sampler_sweep(struct sampler *sampler, size_t n_sweeps, size_t n_parts, con
     }
 }
 
-static void score_tokens(const struct pass *pass, size_t block, struct draw_job *job)
+static void predict_tokens(const struct pass *pass, size_t block, struct draw_job *job)
 {
     size_t stride = pass->sampler->stride;
-    double sum = 0;
 
+    (void)block;
     for (size_t i = 0; i < job->tile->n_tokens; i++) {
         struct token token = tile_token(job->tile, i);
         const float *cell = job->cell_weights + token.cell * stride;
@@ -176,18 +175,12 @@ static void score_tokens(const struct pass *pass, size_t block, struct draw_job 
             mass += cell[topic] * region[topic] * job->topic_weights[topic];
             cell_mass += cell[topic];
         }
-        sum += portable_log(mass / cell_mass);
+        pass->probabilities[job->tile->first_token + i] += (float)(mass / cell_mass);
     }
-    pass->sums[block] += sum;
 }
 
-double sampler_score(struct sampler *sampler)
+void sampler_predict(struct sampler *sampler, float *probabilities)
 {
-    double *sums = allocate(sampler->grid->side, sizeof *sums), sum = 0;
-
-    run((struct pass){sampler, score_tokens, HELD_OUT, TOKEN_PARTS, .sums = sums});
-    for (size_t block = 0; block < sampler->grid->side; block++)
-        sum += sums[block];
-    free(sums);
-    return sum / (double)sampler->grid->n_tokens[HELD_OUT];
+    run((struct pass){sampler, predict_tokens, HELD_OUT, TOKEN_PARTS,
+                      .probabilities = probabilities});
 }

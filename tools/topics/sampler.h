@@ -38,7 +38,7 @@ void sampler_free(struct sampler *sampler);
 void sampler_set_priors(struct sampler *sampler, double alpha_sum, double eta);
 /* Draw the training tokens, or with TOKEN_PARTS parts all. Progress counts one for each sweep. */
 void sampler_sweep(struct sampler *sampler, size_t n_sweeps, size_t n_parts, const float *speeds);
-/* The mean, over the held-out tokens, of ln of the sum of theta x phi, with eta in phi. */
-double sampler_score(struct sampler *sampler);
+/* Add to each held-out token's entry the sum over topics of theta x phi, with eta in phi. */
+void sampler_predict(struct sampler *sampler, float *probabilities);
 
 #endif
