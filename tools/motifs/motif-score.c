@@ -38,10 +38,13 @@ static void score_block(void *context, size_t block, size_t thread)
 {
     const struct batch *batch = context;
     size_t first = block * SCAN_BLOCK, n_sequences = batch->input->count;
+    size_t n_in_block = MIN(SCAN_BLOCK, n_sequences - first);
+    scan_kernel *scan = SIMD_PICK(scan_block);
 
-    SIMD_PICK(scan_block)
-    (batch->input->sequences + first, MIN(SCAN_BLOCK, n_sequences - first), batch->models,
-     batch->count, &batch->spaces[thread], batch->scores + first, n_sequences);
+    scan(batch->input->sequences + first, n_in_block, batch->models, batch->count,
+         &batch->spaces[thread], batch->scores + first, n_sequences);
+    /* One score of each row is counted when the row is written. */
+    progress_add(batch->count * (n_in_block - (block == 0)));
 }
 
 static void write_row(void *context, size_t motif, size_t thread, struct writer *out)
@@ -62,7 +65,7 @@ static void score_motifs(const struct motifs *motifs, struct shard shard,
                           .spaces = allocate(parallel_threads(), sizeof *batch.spaces)};
 
     matrix_write_header(out, NULL, "motif", input->columns.names);
-    progress_start("motifs", end - first);
+    progress_start("scores", (end - first) * input->count);
     for (; first < end; first += batch.count) {
         batch.count = MIN(most, end - first);
         batch.names = motifs->names->text + first;
