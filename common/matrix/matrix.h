@@ -73,6 +73,9 @@ const struct matrix_row *matrix_next(struct matrix_reader *in);
  * followed by zeros up to a multiple of 16. */
 const float *matrix_row_dense(const struct matrix_row *row);
 struct sparse_row matrix_row_sparse(const struct matrix_row *row);
+/* For statistics that feel the last digits: the values of dense text as they were written, and
+ * any others as they would be. */
+void matrix_row_precise(const struct matrix_row *row, double *values);
 
 /* Parse and work on the remaining rows on all threads. What `work` writes to `result`, text or
  * raw bytes, is handed on in the order of the rows: to `collect` if there is one (the bytes may

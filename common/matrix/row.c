@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "stats/sort.h"
+#include "text/number.h"
 
 struct row_content *row_content_new(const struct matrix_reader *in)
 {
@@ -116,4 +117,22 @@ struct sparse_row matrix_row_sparse(const struct matrix_row *row)
                                               content->columns, content->values);
     content->has_sparse = true;
     return content->sparse;
+}
+
+void matrix_row_precise(const struct matrix_row *row, double *values)
+{
+    const struct raw_row *raw = &row->content->raw;
+    const float *rounded = matrix_row_dense(row);
+    bool is_in_order = raw->layout && !raw->layout->is_sparse && !raw->layout->to_output;
+    const char *at = is_in_order ? raw->text : NULL;
+
+    for (size_t column = 0; column < row->content->in->columns->count; column++) {
+        at = at ? number_scan(at, &values[column]) : NULL;
+        if (!at || (float)values[column] != rounded[column]) {
+            char text[NUMBER_TEXT_SIZE + 1];
+            *number_print_float(text, rounded[column]) = '\0';
+            number_scan(text, &values[column]);
+        }
+        at = at && *at == raw->layout->separator && *at ? at + 1 : NULL;
+    }
 }
