@@ -33,4 +33,9 @@ typedef void scatter_kernel(struct sparse_row entries, double base, const double
                             double *block);
 SIMD_DECLARE(scatter_kernel, block_scatter);
 
+/* In the rows first .. end - 1: to = scale x matrix x from + shift x from - to */
+typedef void recur_kernel(const struct sparse *matrix, size_t first, size_t end, double scale,
+                          double shift, const double *from, double *to);
+SIMD_DECLARE(recur_kernel, block_recur);
+
 #endif

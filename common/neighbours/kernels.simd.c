@@ -133,3 +133,16 @@ void SIMD_NAME(block_scatter)(struct sparse_row entries, double base, const doub
             element[part] += value * held[part];
     }
 }
+
+void SIMD_NAME(block_recur)(const struct sparse *matrix, size_t first, size_t end, double scale,
+                            double shift, const double *from, double *to)
+{
+    for (size_t row = first; row < end; row++) {
+        doubles sums[SIMD_PARTS] = {{0}}, *element = (doubles *)(to + row * BLOCK);
+        for (size_t at = matrix->first[row]; at < matrix->first[row + 1]; at++)
+            add_scaled(sums, matrix->values[at], from + (size_t)matrix->columns[at] * BLOCK);
+        FOR_EACH_PART (part)
+            element[part] = scale * sums[part] +
+                            shift * ((const doubles *)(from + row * BLOCK))[part] - element[part];
+    }
+}
