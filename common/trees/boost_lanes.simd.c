@@ -45,7 +45,7 @@ static void take_splits(const struct grower *grower, const struct lane_splits *s
     struct predictor *const *predictors = grower->field->predictors;
 
     for (size_t lane = 0; lane < TEAM_SIZE; lane++) {
-        cuts[lane] = (struct cut){0, predictors[0]->pages, UINT8_MAX};
+        cuts[lane] = (struct cut){predictors[0]->pages, 0, UINT8_MAX};
         if (!(splits->found >> lane & 1))
             continue;
         int32_t predictor = splits->predictors[lane];

@@ -119,7 +119,7 @@ struct cut predictor_cut_at(const struct predictor *predictor, size_t left, size
     float rounded = MAX((float)threshold, predictor->highest[left]);
     if (rounded >= predictor->lowest[left + 1])
         rounded = nextafterf(predictor->lowest[left + 1], -INFINITY);
-    return (struct cut){rounded, predictor_page(predictor, left / PAGE_CUTS),
+    return (struct cut){predictor_page(predictor, left / PAGE_CUTS), rounded,
                         (uint8_t)(left % PAGE_CUTS)};
 }
 

@@ -49,8 +49,8 @@ static inline size_t predictor_bin_below(const struct predictor *predictor, size
 /* A cut in two guises: values above `threshold` go right, and so do bytes of `page` above `byte`.
  */
 struct cut {
-    float threshold;
     const uint8_t *page;
+    float threshold;
     uint8_t byte;
 };
 

@@ -19,9 +19,9 @@ struct hand {
 
 /* A node is read as rungs: one for each cell if it is tiny, else one for each bin. */
 struct rungs {
-    size_t count;
     _Alignas(64) int32_t cell_bins[TINY_NODE][FOREST_SLOTS];
     uint64_t cell_entries[TINY_NODE];
+    size_t count;
     uint64_t (*bins)[FOREST_SLOTS];
 };
 

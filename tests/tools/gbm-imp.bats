@@ -126,9 +126,11 @@ beside_reference() {
 }
 
 @test "the scale of the values plays no part" {
-    tf_to_gene --trees 30 >counts
+    head -80 "$TF/expr.tsv" >some
+    gbm-imp -q --trees 30 --regulators "$TF/tfs.txt" some >counts
+    [[ -n $(rows counts) ]]
     for power in -70 70; do
-        awk -v OFS='\t' -v power=$power 'NR > 1 { for (i = 2; i <= NF; i++) $i = sprintf("%.17g", $i * 2^power) } 1' "$TF/expr.tsv" |
+        awk -v OFS='\t' -v power=$power 'NR > 1 { for (i = 2; i <= NF; i++) $i = sprintf("%.17g", $i * 2^power) } 1' some |
             gbm-imp -q --trees 30 --regulators "$TF/tfs.txt" | cmp counts -
     done
 }

@@ -73,7 +73,7 @@ static void make_response(const struct sample *sample, size_t target, float *res
     const float *first = sample->values[target % sample->n_predictors], *second = sample->values[0];
 
     for (size_t cell = 0; cell < sample->n_cells; cell++) {
-        response[cell] = (float)(first[cell] + sqrt(second[cell]) + random_normal(&random));
+        response[cell] = (float)(first[cell] + sqrtf(second[cell]) + random_normal(&random));
         if (target == 3 || (target % 2 && second[cell] < 3))
             response[cell] = 5;
     }

@@ -1,0 +1,159 @@
+#include "trees/search_one.h"
+
+#include "base/memory.h"
+#include "trees/vectors.h"
+
+struct page_of {
+    uint32_t predictor, page;
+};
+
+SIMD_INLINE void tally_cells(const uint8_t *const *pages, size_t n_pages, bool takes_all,
+                             const int32_t *cells, size_t n_cells, const int32_t *scaled,
+                             uint64_t (*bins)[PAGE_BINS])
+{
+    const uint8_t *held[PAGES_AT_ONCE];
+
+    memcpy(held, pages, n_pages * sizeof *pages);
+    _Pragma("GCC unroll 4") for (size_t i = 0; i < n_cells; i++)
+    {
+        size_t cell = takes_all ? i : (uint32_t)cells[i];
+        uint64_t entry = tally_pack((struct tally){1, scaled[cell]});
+        UNROLLED
+        for (size_t page = 0; page < n_pages; page++)
+            bins[page][held[page][cell]] += entry;
+    }
+}
+
+/* A loop for each number of pages. NULL for `cells` stands for all of them. */
+OWN_REGISTERS void tally_pages(const uint8_t *const *pages, size_t n_pages, const int32_t *cells,
+                               size_t n_cells, const int32_t *scaled, uint64_t (*bins)[PAGE_BINS])
+{
+    UNROLLED
+    for (size_t width = 1; width <= PAGES_AT_ONCE; width++) {
+        if (n_pages == width && cells)
+            tally_cells(pages, width, false, cells, n_cells, scaled, bins);
+        else if (n_pages == width)
+            tally_cells(pages, width, true, NULL, n_cells, scaled, bins);
+    }
+}
+
+static void tally_node(struct node_search *search, const uint8_t *const *pages, size_t n_pages,
+                       size_t count)
+{
+    bool takes_all = count == search->n_cells;
+
+    if (!takes_all && !search->is_listed) {
+        const uint64_t *fitted = search->fitted;
+        int32_t *end = search->cells;
+        for (size_t word = 0, n_words = search->n_words; word < n_words; word++)
+            end = list_bits(fitted[word], (int32_t)word * 64, end);
+        search->is_listed = true;
+    }
+    tally_pages(pages, n_pages, takes_all ? NULL : search->cells, count, search->scaled,
+                search->bins);
+}
+
+/* For a page that is mostly zeros: the lowest bin is never read, so its cells can be skipped. */
+static void tally_raised(const struct node_search *search, const uint8_t *page,
+                         uint64_t (*bins)[PAGE_BINS])
+{
+    const uint64_t *fitted = search->fitted;
+    int32_t *end = search->raised;
+
+    for (size_t word = 0, n_words = search->n_words; word < n_words; word++)
+        end = list_bits(fitted[word] & bits_above(page + word * 64, 0), (int32_t)word * 64, end);
+    tally_pages(&page, 1, search->raised, (size_t)(end - search->raised), search->scaled, bins);
+}
+
+/* Score the cuts of a tallied page, and clear its bins. */
+static void search_page(const struct node_search *search, struct page_of of, uint64_t *bins,
+                        struct tally node, struct split *best)
+{
+    size_t first_cut = (size_t)of.page * PAGE_CUTS;
+    size_t n_cuts = MIN(search->predictors[of.predictor]->n_bins - 1 - first_cut, PAGE_CUTS);
+    _Alignas(64) int32_t counts[PAGE_BINS], sums[PAGE_BINS];
+    _Alignas(64) float scores[PAGE_BINS];
+    ints count_above = {0}, sum_above = {0};
+    floats top = floats_splat(NO_SCORE);
+
+    for (size_t cut = round_up(n_cuts + 1, SIMD_WIDTH); cut;) {
+        ints count, sum;
+        cut -= SIMD_WIDTH;
+        unpack_tallies(bins + cut, &count, &sum);
+        memset(bins + cut, 0, SIMD_WIDTH * sizeof *bins);
+        count = sums_above(count, &count_above);
+        sum = sums_above(sum, &sum_above);
+        floats some = cut_scores(count, sum, ints_splat(node.count), ints_splat(node.sum));
+        ints_store(counts + cut, count);
+        ints_store(sums + cut, sum);
+        floats_store(scores + cut, some);
+        top = floats_max(some, top);
+    }
+    if (bits_of(top > best->score)) {
+        float score = NO_SCORE;
+        UNROLLED
+        for (size_t lane = 0; lane < SIMD_WIDTH; lane++)
+            score = MAX(top[lane], score);
+        size_t cut = 0;
+        while (!bits_of(floats_load(scores + cut) == score))
+            cut += SIMD_WIDTH;
+        cut += (size_t)__builtin_ctz(bits_of(floats_load(scores + cut) == score));
+        *best = (struct split){
+            score, of.predictor, first_cut + cut, first_cut + cut, {counts[cut], sums[cut]}};
+    }
+    /* Pass over the empty bins to the right of the cut, which may run on from an earlier page. */
+    if (best->predictor == of.predictor && best->right_bin >= first_cut)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): counts[n_cuts] is 0 */
+        while (counts[best->right_bin - first_cut] == best->right.count)
+            best->right_bin++;
+}
+
+static void search_pages(struct node_search *search, const struct page_of *batch, size_t count,
+                         struct tally node, struct split *best)
+{
+    const uint8_t *dense[PAGES_AT_ONCE];
+    size_t n_dense = 0, n_sparse = 0, slots[PAGES_AT_ONCE];
+
+    for (size_t i = 0; i < count; i++) {
+        const struct predictor *predictor = search->predictors[batch[i].predictor];
+        const uint8_t *page = predictor_page(predictor, batch[i].page);
+        /* Skipping zeros takes a pass over all cells, which a small node does not repay. */
+        if (2 * predictor->n_raised > search->n_cells ||
+            16 * (size_t)node.count < search->n_cells) {
+            slots[i] = n_dense;
+            dense[n_dense++] = page;
+        } else {
+            slots[i] = PAGES_AT_ONCE - ++n_sparse;
+            tally_raised(search, page, search->bins + slots[i]);
+        }
+    }
+    if (n_dense)
+        tally_node(search, dense, n_dense, (size_t)node.count);
+    for (size_t i = 0; i < count; i++)
+        search_page(search, batch[i], search->bins[slots[i]], node, best);
+}
+
+struct split SIMD_NAME(search_one)(struct node_search *search, uint64_t key, struct tally node)
+{
+    struct split best = {NO_SCORE, NO_PREDICTOR};
+    struct deck *deck = &search->deck;
+    struct page_of batch[PAGES_AT_ONCE];
+    size_t count = 0;
+
+    search->is_listed = false;
+    deck_restart(deck, key);
+    while (deck->n_drawn < deck->size &&
+           (deck->n_drawn < search->n_draws || best.predictor == NO_PREDICTOR)) {
+        uint32_t predictor = deck_draw(deck);
+        size_t n_pages = search->predictors[predictor]->n_pages;
+        for (uint32_t page = 0; page < n_pages; page++) {
+            batch[count++] = (struct page_of){predictor, page};
+            if (count == PAGES_AT_ONCE ||
+                (page + 1 == n_pages && deck->n_drawn >= search->n_draws)) {
+                search_pages(search, batch, count, node, &best);
+                count = 0;
+            }
+        }
+    }
+    return best;
+}
