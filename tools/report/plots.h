@@ -1,0 +1,46 @@
+/* The figures of grn-plot(1), which says what each kind reads. */
+#ifndef REPORT_PLOTS_H
+#define REPORT_PLOTS_H
+
+#include "base/cstring.h"
+#include "text/writer.h"
+
+/* The operands and options of grn-plot. Zero and NULL ask for the defaults. */
+struct plot_request {
+    struct strings inputs;
+    const char *title;
+    struct strings names; /* the regulons, motifs, sets or genes to show, in this order */
+    const char *only;     /* a file whose first column lists those that may be shown */
+    int64_t top;          /* how many to show, if they are not named */
+    const char *labels, *label_column;
+    const char *expression, *activity, *thresholds, *arrows;
+    const char *region, *genes, *links;
+    int member; /* enum sets_member */
+};
+
+/* Write one <svg> element, which serves as a file or inside HTML: it has no ids, style sheet or
+ * links. False if there was nothing to show, which the figure then says. Bad input is fatal. */
+typedef bool plot_function(struct writer *out, const struct plot_request *request);
+
+plot_function plot_barcodes;  /* qc-frag's table; thresholds */
+plot_function plot_sizes;     /* qc-frag --sizes-out */
+plot_function plot_tss;       /* qc-frag --profile-out */
+plot_function plot_qc;        /* qc-frag's table; thresholds */
+plot_function plot_topics;    /* lda-eval's table */
+plot_function plot_logo;      /* motif collections; names, only, top */
+plot_function plot_recovery;  /* ctx-recover --curves; names, top */
+plot_function plot_embedding; /* cell x y; labels, activity with names or top, arrows */
+plot_function plot_heatmap;   /* rss; expression with labels, names, only, top */
+plot_function plot_rss;       /* rss; only, top */
+plot_function plot_auc;       /* aucell's matrix; thresholds, names, only, top */
+plot_function plot_binary;    /* auc-binarize's matrix; labels, names, only */
+plot_function plot_overlap;   /* sets or eRegulons; member, names, only, top */
+plot_function plot_network;   /* eRegulons or regulons; names, only, top */
+plot_function plot_locus;     /* frag-cov's bedGraph; region, genes, links */
+plot_function plot_velocity;  /* grnvel's curves; names, top */
+
+/* A small logo without title or axes, for a page that shows many of one collection. */
+struct motif_matrix;
+void plot_bare_logo(struct writer *out, const struct motif_matrix *matrix);
+
+#endif

@@ -1,0 +1,148 @@
+/* The figure as a whole, and its shapes. */
+#include "svg.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "markup.h"
+#include "text/number.h"
+
+enum { MARGIN = 8 };
+
+static void write_number(struct writer *out, const char *before, double value)
+{
+    writer_raw(out, before);
+    writer_advance(out, number_print_double(writer_room(out, NUMBER_TEXT_SIZE),
+                                            rint(value * 100) / 100 + 0.0));
+}
+
+void svg_number(struct svg *svg, const char *before, double value)
+{
+    write_number(&svg->body, before, value);
+}
+
+void svg_include(struct svg *svg, struct box box)
+{
+    if (!svg->has_marks)
+        svg->least = svg->most = (struct point){box.x, box.y};
+    svg->has_marks = true;
+    svg->least = (struct point){MIN(svg->least.x, box.x), MIN(svg->least.y, box.y)};
+    svg->most =
+        (struct point){MAX(svg->most.x, box.x + box.width), MAX(svg->most.y, box.y + box.height)};
+}
+
+bool svg_finish(struct svg *svg, const char *description, const char *title, struct writer *out)
+{
+    bool has_marks = svg->has_marks;
+
+    if (!has_marks) {
+        char *text = format_text("%s: nothing to show", description);
+        svg_text(svg, (struct point){0, 0}, text, (struct font){"nothing", .widest = 600});
+        free(text);
+    }
+    if (title)
+        svg_text(svg, (struct point){svg->least.x, svg->least.y - 16}, title,
+                 (struct font){"title", .size = 14, .widest = 900, .is_bold = true});
+    long left = (long)floor(svg->least.x) - MARGIN, top = (long)floor(svg->least.y) - MARGIN;
+    long width = (long)ceil(svg->most.x) + MARGIN - left;
+    long height = (long)ceil(svg->most.y) + MARGIN - top;
+
+    writer_format(out,
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%ld\" height=\"%ld\" "
+                  "viewBox=\"%ld %ld %ld %ld\" font-family=\"Helvetica, Arial, sans-serif\" "
+                  "font-size=\"%d\" fill=\"#%06x\" stroke-linejoin=\"round\" role=\"img\" "
+                  "aria-label=\"",
+                  width, height, left, top, width, height, FONT_SIZE, (unsigned)INK);
+    markup_text(out, title ? title : description);
+    writer_format(out,
+                  "\">\n<rect x=\"%ld\" y=\"%ld\" width=\"%ld\" height=\"%ld\" fill=\"#fff\"/>\n",
+                  left, top, width, height);
+    writer_bytes(out, svg->body.bytes, svg->body.size);
+    writer_raw(out, "</svg>\n");
+    free(svg->body.bytes);
+    return has_marks;
+}
+
+/* Attributes that follow begin by closing the quote of the one before. */
+static void begin_shape(struct svg *svg, const char *element, struct pen pen)
+{
+    writer_format(&svg->body, "<%s ", element);
+    if (pen.role)
+        writer_format(&svg->body, "class=\"%s\" ", pen.role);
+    if (pen.fill)
+        writer_format(&svg->body, "fill=\"#%06x", pen.fill);
+    else
+        writer_raw(&svg->body, "fill=\"none");
+    if (pen.stroke)
+        writer_format(&svg->body, "\" stroke=\"#%06x", pen.stroke);
+    if (pen.width > 0)
+        svg_number(svg, "\" stroke-width=\"", pen.width);
+    if (pen.opacity > 0)
+        svg_number(svg, "\" opacity=\"", pen.opacity);
+    if (pen.is_dashed)
+        writer_raw(&svg->body, "\" stroke-dasharray=\"4 3");
+}
+
+void svg_end_path(struct svg *svg)
+{
+    writer_raw(&svg->body, "\"/>\n");
+}
+
+void svg_rectangle(struct svg *svg, struct box box, struct pen pen)
+{
+    begin_shape(svg, "rect", pen);
+    svg_number(svg, "\" x=\"", box.x);
+    svg_number(svg, "\" y=\"", box.y);
+    svg_number(svg, "\" width=\"", box.width);
+    svg_number(svg, "\" height=\"", box.height);
+    svg_end_path(svg);
+    svg_include(svg, box);
+}
+
+void svg_circle(struct svg *svg, struct point centre, double radius, struct pen pen)
+{
+    begin_shape(svg, "circle", pen);
+    svg_number(svg, "\" cx=\"", centre.x);
+    svg_number(svg, "\" cy=\"", centre.y);
+    svg_number(svg, "\" r=\"", radius);
+    svg_end_path(svg);
+    svg_include(svg, (struct box){centre.x - radius, centre.y - radius, 2 * radius, 2 * radius});
+}
+
+void svg_begin_path(struct svg *svg, struct pen pen)
+{
+    begin_shape(svg, "path", pen);
+    writer_raw(&svg->body, "\" d=\"");
+}
+
+void svg_step(struct svg *svg, char command, struct point point)
+{
+    svg_number(svg, (const char[]){command, '\0'}, point.x);
+    svg_number(svg, " ", point.y);
+    svg_include(svg, (struct box){point.x, point.y, 0, 0});
+}
+
+void svg_line(struct svg *svg, struct point from, struct point to, struct pen pen)
+{
+    svg_begin_path(svg, pen);
+    svg_step(svg, 'M', from);
+    svg_step(svg, 'L', to);
+    svg_end_path(svg);
+}
+
+void svg_arrow(struct svg *svg, struct point from, struct point to, struct pen pen)
+{
+    double dx = to.x - from.x, dy = to.y - from.y, length = sqrt(dx * dx + dy * dy);
+    double head = length > 9 ? 4.5 / length : 0.5;
+    struct point neck = {to.x - head * dx, to.y - head * dy};
+
+    pen.fill = pen.stroke;
+    svg_begin_path(svg, pen);
+    svg_step(svg, 'M', from);
+    svg_step(svg, 'L', neck);
+    svg_step(svg, 'M', to);
+    svg_step(svg, 'L', (struct point){neck.x + 0.35 * head * dy, neck.y - 0.35 * head * dx});
+    svg_step(svg, 'L', (struct point){neck.x - 0.35 * head * dy, neck.y + 0.35 * head * dx});
+    writer_raw(&svg->body, "Z");
+    svg_end_path(svg);
+}

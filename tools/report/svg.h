@@ -1,0 +1,150 @@
+/* The drawing layer. Lengths are pixels and y grows downwards. Draw anywhere, at negative
+ * coordinates too: the finished figure is cut to fit, so no caller works out margins. */
+#ifndef REPORT_SVG_H
+#define REPORT_SVG_H
+
+#include "text/writer.h"
+
+struct point {
+    double x, y;
+};
+
+struct box {
+    double x, y, width, height;
+};
+
+/* Start from {0}. */
+struct svg {
+    struct writer body;
+    struct point least, most; /* the corners of what is drawn */
+    bool has_marks;
+};
+
+/* Write the figure under `title`, which may be NULL, and free it. `description` is for screen
+ * readers. If nothing was drawn the figure says so, and the result is false. */
+bool svg_finish(struct svg *svg, const char *description, const char *title, struct writer *out);
+/* For what is written straight into the body. */
+void svg_include(struct svg *svg, struct box box);
+void svg_number(struct svg *svg, const char *before, double value);
+
+/* Colours are 0xRRGGBB, and 0 is none or the default. */
+enum {
+    INK = 0x222222,
+    GREY = 0x777777,
+    PALE = 0xbbbbbb,
+    FAINT = 0xe6e6e6,
+    WHITE = 0xffffff,
+    BLUE = 0x0072b2,
+    ORANGE = 0xe69f00,
+    GREEN = 0x009e73,
+    VERMILION = 0xd55e00,
+};
+/* The first 7 are told apart with any colour vision; past 20 they are shades of earlier ones. */
+uint32_t svg_category_colour(size_t index);
+enum ramp { RAMP_VIRIDIS, RAMP_BLUES, RAMP_BLUE_RED };
+/* `share` is clamped to 0 .. 1. */
+uint32_t svg_ramp_colour(enum ramp ramp, double share);
+
+/* Shapes. `role` becomes the class, by which an editor or a style sheet can select them. */
+struct pen {
+    const char *role;
+    uint32_t stroke, fill;
+    double width, opacity; /* 1 if 0 */
+    bool is_dashed;
+};
+void svg_rectangle(struct svg *svg, struct box box, struct pen pen);
+void svg_circle(struct svg *svg, struct point centre, double radius, struct pen pen);
+void svg_line(struct svg *svg, struct point from, struct point to, struct pen pen);
+void svg_arrow(struct svg *svg, struct point from, struct point to, struct pen pen);
+/* Between begin and end come SVG's commands: M and L with one point, Q with two, C with three. */
+void svg_begin_path(struct svg *svg, struct pen pen);
+void svg_step(struct svg *svg, char command, struct point point);
+void svg_end_path(struct svg *svg);
+/* A line through points of rising or falling x, less those that would not show and NaNs. */
+void svg_curve(struct svg *svg, const struct point *points, size_t count, struct pen pen);
+/* Any number of dots within `box`, in a bounded number of bytes: of those that coincide, a random
+ * one is drawn. Dot i has colours[shades[i]]; later colours lie on top if `is_ordered`. */
+struct cloud {
+    const struct point *points;
+    const uint32_t *shades, *colours;
+    size_t count, n_colours;
+    bool is_ordered;
+};
+void svg_cloud(struct svg *svg, struct box box, struct cloud cloud);
+
+/* Text: any bytes. The point is at half its height. */
+enum anchor { START, MIDDLE, END };
+enum { FONT_SIZE = 11, LINE_HEIGHT = 14, NAME_WIDTH = 200 };
+struct font {
+    const char *role;
+    enum anchor anchor;
+    double size;   /* FONT_SIZE if 0 */
+    double widest; /* longer text loses its middle, and gets a tooltip; NAME_WIDTH if 0 */
+    uint32_t colour;
+    bool is_bold, is_upright, has_halo; /* upright text reads from the bottom */
+};
+void svg_text(struct svg *svg, struct point at, const char *text, struct font font);
+double svg_text_width(const char *text, struct font font);
+/* Six digits at most, with thousands commas and a true minus sign. */
+struct numeral {
+    char text[48];
+};
+struct numeral svg_numeral(double value);
+
+/* Labels that keep clear of each other. Start from {.within = box}; free `taken`. */
+struct placer {
+    struct box within, *taken;
+    size_t count, capacity;
+};
+void svg_keep_clear(struct placer *placer, struct box box);
+/* At the nearest free spot, with a line to it if that is far; false if there is none. */
+bool svg_label(struct svg *svg, struct placer *placer, struct point near, const char *text,
+               struct font font);
+
+/* Axes. Start a range from EMPTY_RANGE; values that are not finite are passed over. */
+struct range {
+    double low, high;
+};
+#define EMPTY_RANGE ((struct range){1e300, -1e300})
+void range_include(struct range *range, double value);
+struct range range_padded(struct range range, double share);
+
+struct axis {
+    struct range range;
+    const char *title;
+    bool is_log, is_whole, is_bare; /* ticks at whole numbers; no ticks */
+};
+struct panel {
+    struct box box;
+    struct axis x, y;
+};
+/* Panel `index` of a grid with `across` in a row, with room for axes and a heading. */
+struct box svg_grid_box(size_t index, size_t across, double width, double height);
+/* The panels in a row of a grid of `count`. */
+size_t svg_grid_across(size_t count);
+/* Draw the axes and the heading, which may be NULL. Ranges without extent are widened first. */
+void svg_panel(struct svg *svg, struct panel *panel, const char *heading);
+void svg_x_axis(struct svg *svg, const struct panel *panel);
+/* Values outside the ranges land on the edge. */
+struct point svg_at(const struct panel *panel, double x, double y);
+void svg_vertical_rule(struct svg *svg, const struct panel *panel, double x, struct pen pen);
+void svg_horizontal_rule(struct svg *svg, const struct panel *panel, double y, struct pen pen);
+/* At most `most` round values in the range, which is 2 to MOST_TICKS; returns how many. */
+enum { MOST_TICKS = 12 };
+size_t svg_ticks(struct range range, size_t most, double ticks[MOST_TICKS]);
+
+/* Legends stack downwards from `at`, and flow into columns of `height` if that is not 0. */
+struct legend {
+    struct point at;
+    double height, used, width;
+};
+/* To the right of all that is drawn so far. */
+struct legend svg_legend(const struct svg *svg, double top, double height);
+void svg_legend_heading(struct svg *svg, struct legend *legend, const char *text);
+/* Write an entry's text and return the centre of its symbol, for the caller to draw. */
+struct point svg_legend_entry(struct svg *svg, struct legend *legend, const char *text);
+/* An entry with a dot if the pen has a fill, and else a line. */
+void svg_legend_key(struct svg *svg, struct legend *legend, const char *text, struct pen pen);
+void svg_legend_ramp(struct svg *svg, struct legend *legend, enum ramp ramp, struct range range);
+
+#endif
