@@ -99,6 +99,16 @@ static float threshold_of(const struct ground *ground, const struct forest_split
     return predictor_cut_between(predictor, below, above).threshold;
 }
 
+enum { CELLS_AHEAD = 3, BINS_PER_LINE = 16 };
+
+static inline __attribute__((always_inline)) void prefetch_raised_bins(const struct ground *ground,
+                                                                       size_t cell)
+{
+    for (size_t at = ground->raised_starts[cell]; at < ground->raised_starts[cell + 1];
+         at += BINS_PER_LINE)
+        __builtin_prefetch(ground->raised_bins + at);
+}
+
 /* Add or take off the cells of a node. */
 static void post_to_ledger(struct forest_search *search, const struct forest_node *node, int sign)
 {
@@ -110,6 +120,8 @@ static void post_to_ledger(struct forest_search *search, const struct forest_nod
         uint64_t entry = search->entries[cell] * (uint64_t)sign;
         const uint32_t *bins = ground->raised_bins + ground->raised_starts[cell];
         size_t count = ground->raised_starts[cell + 1] - ground->raised_starts[cell];
+        if (i + CELLS_AHEAD < node->n_cells)
+            prefetch_raised_bins(ground, node->cells[i + CELLS_AHEAD]);
         _Pragma("GCC unroll 4") for (size_t j = 0; j < count; j++) ledger[bins[j]] += entry;
     }
 }
