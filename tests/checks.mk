@@ -8,6 +8,7 @@ TESTS ?= tests/*.bats tests/tools tests/workflows
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 IN_BUILD = GRNUTILS_BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"$$PATH"
 
+.PHONY: fuzz fuzzers test-sanitized test-threads
 .PHONY: test test-real testable example bench lint lint-format lint-shell lint-man lint-python
 
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itools
@@ -46,6 +47,28 @@ example:
 bench:
 	@$(MAKE) -s -j$(JOBS) all $(BENCH_HELPERS)
 	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/bench/run $(BENCH)
+
+# The fuzzers link the readers alone, and see every allocation and open file; see fuzz/harness.h.
+FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZED := $(wildcard $(patsubst %,common/%/*.c,\
+	base intervals matrix motifs names sequence simd text threads)) common/stats/sort.c \
+	$(wildcard $(patsubst %,tools/atac/%*.c,barcodes fragment listed_cells narrow_peaks sheet)) \
+	$(patsubst %,tools/motifs/%.c,annotation hits track) tests/fuzz/harness.c
+WRAPPED = malloc calloc realloc aligned_alloc free bgzf_hopen bgzf_close
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SECONDS = 600
+
+$(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(call objects,$(FUZZED))
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer $(WRAPPED:%=-Wl,--wrap=%) $^ $(LIBRARIES) -o $@
+
+fuzzers: $(FUZZERS)
+
+# SECONDS is the time for each target; FUZZ=matrix runs one.
+fuzz: $(BUILD)/reference/input-forms/.unpacked
+	@$(MAKE) -s -j$(JOBS) BUILD='$(BUILD)/fuzz' CC=clang \
+		CFLAGS='-O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link' fuzzers
+	@tests/fuzz/run '$(BUILD)' $(SECONDS) $(FUZZ)
 
 C_SOURCES := $(COMMON_SOURCES) $(TOOL_SOURCES) $(wildcard tests/*/*.c)
 C_HEADERS := $(wildcard common/*/*.h tools/*/*.h tests/*/*.h)

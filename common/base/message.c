@@ -11,6 +11,7 @@ enum { STATUS_BAD_DATA = 1, STATUS_BAD_USAGE = 2, MESSAGE_SIZE = 2048 };
 
 static const char *program = "grnutils";
 static bool is_quiet;
+static void (*escape_from_failure)(void);
 
 void message_set_program(const char *name)
 {
@@ -20,6 +21,11 @@ void message_set_program(const char *name)
 void message_set_quiet(bool quiet)
 {
     is_quiet = quiet;
+}
+
+void message_set_escape(void (*escape)(void))
+{
+    escape_from_failure = escape;
 }
 
 const char *message_program(void)
@@ -47,6 +53,10 @@ static void say(const char *prefix, const char *format, va_list arguments)
 
 static _Noreturn void stop(int status)
 {
+    if (escape_from_failure) {
+        funlockfile(stderr);
+        escape_from_failure();
+    }
     staging_discard();
     _exit(status);
 }

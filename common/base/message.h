@@ -25,6 +25,9 @@ _Noreturn void fail_at(struct place place, const char *format, ...) PRINTF_LIKE(
 /* Bad usage: status 2, with a pointer to --help. */
 _Noreturn void fail_usage(const char *format, ...) PRINTF_LIKE(1);
 
+/* For tests: after a failure's message, call `escape`, which does not return, and do not exit. */
+void message_set_escape(void (*escape)(void));
+
 /* Something that may make the result less than the user hopes for. Always shown. */
 void warning(const char *format, ...) PRINTF_LIKE(1);
 /* Something that was handled and is worth knowing. Silenced by -q. */
