@@ -6,6 +6,7 @@
 #include "intervals/regions.h"
 #include "narrow_peaks.h"
 #include "text/lines.h"
+#include "text/writer.h"
 
 static void sort_chromosomes(struct peaks *peaks)
 {
