@@ -1,5 +1,6 @@
 /* Ward's method under the chi-square distance. Two topics are alike if either their cells or their
- * regions are, so the costs of the two sides are multiplied. */
+ * regions are, so the costs of the two sides are multiplied. The product is weighed by the tokens,
+ * or among topics that have nothing in common the largest would keep growing. */
 #include "merge.h"
 
 #include <math.h>
@@ -77,7 +78,8 @@ static struct pair cheapest_pair(const struct profiles sides[2], size_t n_topics
 
     for (size_t a = 0; a < n_topics; a++) {
         for (size_t b = a + 1; b < n_topics; b++) {
-            double cost = cost_of_joining(&sides[0], a, b) * cost_of_joining(&sides[1], a, b);
+            double cost = cost_of_joining(&sides[0], a, b) * cost_of_joining(&sides[1], a, b) *
+                          (sides[0].totals[a] + sides[0].totals[b]);
             if (cost < least) {
                 least = cost;
                 cheapest = (struct pair){(uint16_t)a, (uint16_t)b};
