@@ -1,0 +1,124 @@
+/* grn-export - write regulons for genome browsers, Cytoscape, pySCENIC and gene set tools. */
+#include "cli/cli.h"
+#include "export.h"
+#include "names/sets.h"
+
+enum format { BED, INTERACT, BEDPE, GMT, NODES, EDGES, GRAPHML, PYSCENIC };
+
+struct settings {
+    int to, member, edges;
+    bool keeps_extended;
+    struct arc_request arcs;
+    struct strings hits;
+    const char *regulon_motifs;
+};
+
+static void check_usage(const struct settings *settings)
+{
+    bool is_arcs = settings->to == INTERACT || settings->to == BEDPE;
+    bool is_graph = settings->to == NODES || settings->to == EDGES || settings->to == GRAPHML;
+
+    if (is_arcs && !settings->arcs.genes)
+        fail_usage("links end at a gene's TSS; give the annotation with --genes");
+    if (!is_arcs && (settings->arcs.genes || settings->arcs.links || settings->arcs.uses_ids))
+        fail_usage("--genes, --ids and --links go with --to interact or bedpe");
+    if (settings->keeps_extended && settings->to != BED)
+        fail_usage("--keep-extended goes with --to bed; the other formats keep every eRegulon");
+    if (settings->member != MEMBER_UNSET && settings->to != GMT)
+        fail_usage("--member goes with --to gmt");
+    if (settings->edges != EDGES_UNSET && !is_graph)
+        fail_usage("--edges goes with --to nodes, edges or graphml");
+    if (!settings->hits.count != !settings->regulon_motifs ||
+        (settings->hits.count && settings->to != PYSCENIC))
+        fail_usage("--hits and --tf-motifs go together, and with --to pyscenic");
+}
+
+static void check_input(const struct settings *settings, const struct regulon_table *table)
+{
+    bool needs_regions = settings->to <= BEDPE || settings->member == MEMBER_REGION ||
+                         settings->edges == EDGES_BY_REGIONS;
+
+    if (needs_regions && !table->has_regions)
+        fail("%s: these regulons have no regions; give eRegulons, or export their genes with --to "
+             "gmt, nodes, edges, graphml or pyscenic",
+             table->names->source);
+    if (settings->hits.count && table->has_regions)
+        fail("%s: the hits behind eRegulons are regions, which pySCENIC's table cannot hold; leave "
+             "out --hits and --tf-motifs",
+             table->names->source);
+    if (!table->n_rows)
+        warning("%s holds no regulons", table->names->source);
+}
+
+static void export(struct writer *out, const struct regulon_table *table, struct settings settings)
+{
+    enum graph_edges edges = !table->has_regions             ? EDGES_TO_GENES
+                             : settings.edges == EDGES_UNSET ? EDGES_BY_REGIONS
+                                                             : (enum graph_edges)settings.edges;
+
+    settings.arcs.is_interact = settings.to == INTERACT;
+    switch ((enum format)settings.to) {
+    case BED:
+        export_bed(out, table, settings.keeps_extended);
+        break;
+    case INTERACT:
+    case BEDPE:
+        export_arcs(out, table, settings.arcs);
+        break;
+    case GMT:
+        export_gmt(out, table, settings.member == MEMBER_REGION);
+        break;
+    case NODES:
+        export_nodes(out, table, edges);
+        break;
+    case EDGES:
+        export_edges(out, table, edges);
+        break;
+    case GRAPHML:
+        export_graphml(out, table, edges);
+        break;
+    case PYSCENIC:
+        export_pyscenic(out, table, settings.hits, settings.regulon_motifs);
+        break;
+    }
+}
+
+int main(int argc, char **argv)
+{
+    struct settings settings = {.to = -1, .member = MEMBER_UNSET, .edges = EDGES_UNSET};
+    const struct cli_option options[] = {
+        {"to", NULL, "the format to write", .choice = &settings.to,
+         .choices = "bed|interact|bedpe|gmt|nodes|edges|graphml|pyscenic", .required = true},
+        {"keep-extended", NULL, "bed: keep the extended eRegulons that have a direct one",
+         .flag = &settings.keeps_extended},
+        {"genes", "FILE", "interact, bedpe: GTF, GFF3 or the BED of gene-bed",
+         .text = &settings.arcs.genes},
+        {"ids", NULL, "interact, bedpe: genes are named by id, not by symbol",
+         .flag = &settings.arcs.uses_ids},
+        {"links", "FILE", "interact, bedpe: draw all these links of the eRegulons' regions",
+         .text = &settings.arcs.links},
+        {"member", NULL, "gmt: what the sets hold [gene]", .choice = &settings.member,
+         .choices = "gene|region"},
+        {"edges", NULL, "nodes, edges, graphml: TF-region-gene, TF-gene, or both [regions]",
+         .choice = &settings.edges, .choices = "regions|genes|all"},
+        {"hits", "FILE", "pyscenic: the hits of one database, for a row per module and motif",
+         .texts = &settings.hits},
+        {"tf-motifs", "FILE", "pyscenic: the motifs of each regulon, from cistrome",
+         .text = &settings.regulon_motifs},
+        {0},
+    };
+    const struct cli_program program = {
+        "grn-export", "write regulons for genome browsers, Cytoscape, pySCENIC and gene set tools",
+        "[REGULONS...]",
+        "grn-export --to interact --genes genes.gtf eregulons.tsv > links.interact", options};
+    struct cli cli = cli_parse(argc, argv, &program);
+
+    check_usage(&settings);
+    struct regulon_table *table = regulon_table_read(cli.inputs);
+    check_input(&settings, table);
+    struct writer *out = writer_open(cli.output);
+    export(out, table, settings);
+    writer_close(out);
+    regulon_table_free(table);
+    return cli_finish();
+}
