@@ -73,7 +73,7 @@ fuzz: $(BUILD)/reference/input-forms/.unpacked
 C_SOURCES := $(COMMON_SOURCES) $(TOOL_SOURCES) $(wildcard tests/*/*.c)
 C_HEADERS := $(wildcard common/*/*.h tools/*/*.h tests/*/*.h)
 SHELL_SOURCES = $(wildcard tests/*.bats tests/*/*.bats tests/*/*.bash) \
-	$(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci tools tests examples --exclude='*.bats')
+	$(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci tools tests examples --exclude='*.bats' --exclude='*-run')
 PYTHON_SOURCES = $(shell find tests examples -name '*.py')
 
 lint: lint-format $(C_SOURCES:%=$(BUILD)/tidy/%.ok) lint-shell lint-man lint-python

@@ -1,0 +1,28 @@
+# Small simulations for the tests of the workflows.
+
+# simulate FOLDER [OPTION...]
+simulate() {
+    sim-multiome -q --out "$1" --cells 300 --genes 300 --regions 2400 --tfs 12 --motifs 60 --types 4 "${@:2}"
+}
+
+# made LOG: the files that a run made, from its messages, without the run folder.
+made() {
+    sed -n 's|^making [^/]*/||p' "$1" | sort | xargs
+}
+
+# same_results FOLDER FOLDER: everything but the logs and settings.
+same_results() {
+    diff -r -x log -x settings -x settings.tsv -x report.html "$1" "$2"
+}
+
+# planted_found TRUTH RESULT: the share of planted activators that the result holds as such.
+planted_found() {
+    awk -F '\t' '
+        FNR == 1 { file++; next }
+        file == 1 && $1 ~ /\+\/\+$/ && !planted[$2]++ { n++ }
+        file == 2 && $1 ~ /(\+\/\+|\(\+\))$/ {
+            tf = $1; sub(/[_(].*/, "", tf)
+            if (tf in planted && !seen[tf]++) found++
+        }
+        END { print found / n }' "$1" "$2"
+}

@@ -1,0 +1,155 @@
+load ../support/helpers
+load ../support/workflow
+
+export DATA=$BATS_FILE_TMPDIR/data BASE=$BATS_FILE_TMPDIR/base
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    simulate data
+    analyse OUT=base
+}
+
+# Later settings replace earlier ones.
+analyse() {
+    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" ATAC="$DATA/filtered_feature_bc_matrix" \
+        LABELS="$DATA/labels.tsv" GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" \
+        MOTIFS="$DATA/motifs.jaspar" MOTIF2TF="$DATA/motif2tf.tbl" TOPICS=8 TOP_REGIONS=300 \
+        R2G_OPTIONS='--trees 100' "$@"
+}
+
+@test "a run from matrices finds the network, and records how" {
+    cd "$BASE"
+    holds "$(planted_found "$DATA/truth.tsv" eregulons.tsv) >= 0.8"
+    for file in auc-genes auc-regions rss rss-regions; do
+        [[ $(rows "$file.tsv" | cut -f1 | sort) == $(rows eregulons.tsv | cut -f1 | sort -u) ]]
+    done
+    [[ $(rows embedding.tsv | wc -l) == 300 && $(rows clusters.tsv | wc -l) == 300 ]]
+    [[ $(rows eregulons-filtered.tsv | wc -l) -gt 0 ]]
+    grep -qx 'SEED	555' settings.tsv
+    grep -q '^scenicplus-run	[0-9]' settings.tsv
+    [[ -z $(find . -name '*.part') ]]
+}
+
+@test "a logged command works when pasted into bash" {
+    cp -a "$BASE" base
+    rm base/r2g.tsv
+    sed '/&& mv /q' base/log/r2g.tsv.log | bash
+    cmp base/r2g.tsv "$BASE/r2g.tsv"
+}
+
+@test "one thread gives the same bytes on the baseline instruction set" {
+    GRNUTILS_ISA=baseline analyse OUT=run THREADS=1
+    same_results "$BASE" run
+}
+
+@test "only the steps that a change touches are redone" {
+    cp -a "$BASE" run
+    analyse OUT=run THREADS=1 2>log
+    [[ -z $(made log) ]]
+    analyse OUT=run FILTER_OPTIONS='--genes-above 5' 2>log
+    [[ $(made log) == 'eregulons-filtered.tsv'* && $(made log) != *auc* ]]
+    analyse OUT=run SPACE_OPTIONS='--upstream 50000' 2>log
+    [[ $(made log) == *r2g.tsv*search-space.tsv* && $(made log) != *@(tf2g|models|scores|hits)* ]]
+    head -200 "$DATA/labels.tsv" >fewer.tsv
+    analyse OUT=run SPACE_OPTIONS='--upstream 50000' LABELS=fewer.tsv 2>log
+    [[ $(made log) == *sets/dars.tsv* && $(made log) != *@(r2g|models|scores)* ]]
+    analyse OUT=run
+    same_results "$BASE" run
+}
+
+@test "a run that is killed again and again ends with the bytes of an unbroken one" {
+    export -f analyse
+    for delay in 0.2 0.3 0.4 0.5 0.7; do
+        timeout -s KILL "$delay" bash -c 'analyse OUT=run' 2>/dev/null || true
+    done
+    analyse OUT=run
+    find run -name '*.part' -delete
+    same_results "$BASE" run
+}
+
+@test "the run without promoters adds hits, and SCORES stands in for sequences" {
+    cp -a "$BASE" run
+    analyse OUT=run WITHOUT_PROMOTERS=1
+    for method in ctx dem; do
+        [[ $(rows "run/hits/$method-distal.tsv" | wc -l) -gt 0 ]]
+        rows "run/hits/$method-distal.tsv" | cut -f3 | sed 's/[:-]/\t/g' >regions.bed
+        bedtools intersect -u -a regions.bed -b run/promoters.bed >in-promoters
+        [[ ! -s in-promoters ]]
+    done
+    analyse OUT=run GENOME= MOTIFS= SCORES="$BASE/scores.tsv"
+    cmp run/eregulons.tsv "$BASE/eregulons.tsv"
+}
+
+@test "a run that rightly finds nothing ends well and names the step" {
+    cp -a "$BASE" run
+    analyse OUT=run CTX_OPTIONS='--nes 100' DEM_OPTIONS='--log2fc 100' 2>log
+    grep -q 'warning: no enriched motifs were left after ctx-recover and dem-test' log
+    for file in eregulons auc-genes auc-regions rss; do
+        [[ -s run/$file.tsv && -z $(rows "run/$file.tsv") ]]
+    done
+}
+
+@test "without labels, clusters of the RNA stand in" {
+    cp -a "$BASE" run
+    analyse OUT=run LABELS=
+    holds "$(planted_found "$DATA/truth.tsv" run/eregulons.tsv) >= 0.8"
+    [[ $(rows run/labels.tsv | cut -f2 | sort -u | wc -l) -gt 2 ]]
+}
+
+@test "inputs that do not belong together are named before any long step" {
+    stops() {
+        rm -rf run
+        run -2 analyse OUT=run "$2"
+        [[ $output == *"$1"* && ! -e run/models && ! -e run/scores.tsv ]]
+    }
+    sed 's/"G/"g/g; s/"TF/"Tf/g' "$DATA/genes.gtf" >mouse.gtf
+    stops species GENES=mouse.gtf
+    sed 's/^chr/scaffold/' "$DATA/genes.gtf" >scaffolds.gtf
+    stops 'no chromosome in common' GENES=scaffolds.gtf
+    awk '/^>/ { n = 0 } n++ < 10000' "$DATA/genome.fa" >short.fa
+    stops assembly GENOME=short.fa
+    awk 'NR > 1 { $0 = "TTTT" substr($0, 5) } !seen[$1]++' "$DATA/labels.tsv" >other.tsv
+    stops 'another sample' LABELS=other.tsv
+    sed '2,$s/^/v9__/' "$DATA/motif2tf.tbl" >v9.tbl
+    stops v9__ MOTIF2TF=v9.tbl
+    mat-cat -q "$DATA/filtered_feature_bc_matrix" | gzip >whole.gz
+    head -c 2000 whole.gz >cut.gz
+    stops 'cut short' RNA=cut.gz
+    mat-cat --transpose whole.gz | awk 'NR > 2 { $1 = "cell" NR } 1' OFS='\t' >turned
+    stops transposed RNA=turned
+}
+
+@test "bad settings are refused at once" {
+    for pair in 'LABEL=x:unknown setting LABEL' 'GENES=:GENES= is needed' 'GENES=absent:no such file' \
+        'FRAGMENTS=x:exactly one of' 'TOPICS=many:TOPICS is not valid' 'UNPAIRED=yes:0 or 1' \
+        'DEM_OPTIONS=--nes:DEM_OPTIONS is not valid' 'OUT=a b:OUT may hold only'; do
+        run -2 analyse OUT=run "${pair%%:*}"
+        [[ $output == *"${pair#*:}"* && ! -e run ]]
+    done
+    [[ $(scenicplus-run --help) == *'Usage: scenicplus-run OUT='* ]]
+    [[ $(scenicplus-run --version) == 'scenicplus-run (grnutils) '[0-9]* ]]
+}
+
+# shellcheck disable=SC2016,SC1003 # nothing here may be expanded
+@test "odd paths and labels stay text" {
+    cp -a "$BASE" run
+    odd='a b;$(touch ran)`touch ran`$(shell touch ran)"#,%\'"'"
+    mkdir -- "$odd"
+    awk -v OFS='\t' 'NR == 1 { $2 = "$x; y" } NR > 1 { $2 = $2 " $(touch ran) & <b>" } 1' \
+        "$DATA/labels.tsv" >"$odd/labels"
+    analyse OUT=run LABELS="$odd/labels" LABEL_COLUMN='$x; y'
+    [[ -z $(find . -name ran) && $(head -1 run/rss.tsv) == *'type1 $(touch ran) & <b>'* ]]
+    cmp run/eregulons.tsv "$BASE/eregulons.tsv"
+}
+
+@test "a Makefile can include the workflow" {
+    cp -a "$BASE" run
+    {
+        echo "OUT = run"
+        rows run/settings.tsv | sed '1d; s/\t/ = /'
+        echo "include $GRNUTILS_BUILD/bin/scenicplus-run"
+        printf 'count.txt: run/eregulons.tsv\n\twc -l <$< >$@\n'
+    } >Makefile
+    make count.txt 2>log
+    [[ $(<count.txt) == $(wc -l <run/eregulons.tsv) && -z $(made log) ]]
+}

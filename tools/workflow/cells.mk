@@ -1,0 +1,34 @@
+# The steps that both workflows have for cells: expression, labels, and what follows from activity.
+# The workflow sets ACTIVITY, its matrix of regulons and cells, and SCORED_LABELS, their labels.
+
+$(OUT)/rna.tsv: $(call uses,RNA SAMPLES.rna)
+ifdef RNA
+	mat-cat --type genes --to sparse $(RNA) $(SAVE)
+else
+	sample-sheet --column rna $(SAMPLES) | mat-cat --samples --type genes $(SAVE)
+endif
+
+$(OUT)/rna-cells.txt: $(OUT)/rna.tsv
+	mat-cat --names columns $< $(SAVE)
+
+$(OUT)/genes.txt: $(OUT)/rna.tsv
+	mat-cat --names rows $< $(SAVE)
+
+READ_LABELS := cell-labels --cells $(OUT)/rna-cells.txt $(if $(LABEL_COLUMN),--label-column $(LABEL_COLUMN)) $(LABELS)
+
+ifdef EMBEDDING
+$(OUT)/embedding.tsv: $(OUT)/rna-cells.txt $(call uses,EMBEDDING)
+	mat-cat --transpose $(EMBEDDING) | mat-select --columns $< | mat-cat --transpose | \
+		sed '1s/^#[a-z]*/#cell/' $(SAVE)
+else
+$(OUT)/embedding.tsv: $(ACTIVITY) $(call uses,EMBEDDING EMBED_OPTIONS SEED)
+	cell-embed --seed $(SEED) $(EMBED_OPTIONS) $< $(SAVE)
+endif
+# What the user gave about the cells, to be read before any long step.
+CELL_CHECKS := $(if $(LABELS),$(OUT)/labels.tsv) $(if $(EMBEDDING),$(OUT)/embedding.tsv)
+
+$(OUT)/clusters.tsv: $(ACTIVITY) $(call uses,CLUSTER_OPTIONS SEED)
+	cell-cluster --seed $(SEED) $(CLUSTER_OPTIONS) $< $(SAVE)
+
+$(OUT)/rss.tsv: $(ACTIVITY) $(SCORED_LABELS)
+	rss --labels $(SCORED_LABELS) $< $(SAVE)
