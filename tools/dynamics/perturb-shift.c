@@ -1,0 +1,221 @@
+/* perturb-shift - which way a perturbation moves each cell in an embedding. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/progress.h"
+#include "matrix/store.h"
+#include "names/join.h"
+#include "ranking.h"
+
+struct comparison {
+    struct names *cells, *features;
+    struct planar *places;
+    struct points original, perturbed;
+    struct shifter *shifter;
+    struct shift *shifts;
+};
+
+static void set_feature(const struct points *states, size_t feature, struct sparse_row values)
+{
+    for (size_t i = 0; i < values.count; i++)
+        point_at(states, values.columns[i])[feature] = values.values[i];
+}
+
+static struct matrix_reader *open_states(struct strings paths)
+{
+    struct matrix_reader *in = matrix_open(paths, ANY_ROWS);
+
+    if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_RANKING)
+        fail("%s: this is a topic model or a ranking; give the activities of aucell, or expression",
+             matrix_columns(in)->source);
+    return in;
+}
+
+static struct planar *keep_placed_cells(struct matrix_reader *in, const char *embedding)
+{
+    size_t n_cells = matrix_columns(in)->count, n_placed = 0;
+    struct planar *places = embedding_read(embedding, matrix_columns(in));
+    uint32_t *picks = allocate(n_cells, sizeof *picks);
+
+    for (uint32_t cell = 0; cell < n_cells; cell++) {
+        picks[n_placed] = cell;
+        places[n_placed] = places[cell];
+        if (!isnan(places[cell].x))
+            n_placed++;
+    }
+    if (n_placed < n_cells)
+        matrix_select_columns(in, picks, n_placed);
+    free(picks);
+    return places;
+}
+
+static struct comparison read_original(const char *path, const char *embedding,
+                                       const struct shift_settings *settings)
+{
+    struct matrix_reader *in = open_states(ONE_STRING(path));
+    struct planar *places = embedding ? keep_placed_cells(in, embedding) : NULL;
+    struct matrix_store *matrix = matrix_store_load(in);
+    size_t n_cells = matrix->columns->count, n_features = matrix->rows->count;
+    struct comparison all = {names_pick(matrix->columns, NULL, n_cells),
+                             names_pick(matrix->rows, NULL, n_features), places,
+                             shift_states_new(matrix->columns, n_features)};
+
+    for (size_t feature = 0; feature < n_features; feature++)
+        set_feature(&all.original, feature, sparse_get_row(&matrix->entries, feature));
+    matrix_store_free(matrix);
+    if (n_features < SHIFT_LEAST_FEATURES || !n_cells) {
+        warning("%s: there are %zu rows and %zu cells, and a correlation needs %d rows; no shift "
+                "is computed",
+                path, n_features, n_cells, SHIFT_LEAST_FEATURES);
+        return all;
+    }
+    if (!places)
+        all.places = shift_principal_plane(&all.original, all.cells, all.features);
+    all.perturbed = shift_states_new(all.cells, n_features);
+    all.shifter = shifter_new(all.places, all.cells, settings);
+    all.shifts = allocate(n_cells, sizeof *all.shifts);
+    return all;
+}
+
+static void require_all(uint32_t *found, const struct names *wanted, const char *source)
+{
+    for (size_t i = 0; i < wanted->count; i++)
+        if (found[i] == NO_NAME)
+            fail("%s: '%s' of %s is missing; both states need the same rows and cells, so score "
+                 "them with the same command",
+                 source, wanted->text[i], wanted->source);
+}
+
+static void read_perturbed(const struct comparison *all, struct strings paths)
+{
+    struct matrix_reader *in = open_states(paths);
+    struct name_finder finder = name_finder_new(all->features);
+    uint32_t *picks = join_cells(all->cells, matrix_columns(in));
+    const struct matrix_row *row;
+
+    require_all(picks, all->cells, matrix_columns(in)->source);
+    matrix_select_columns(in, picks, all->cells->count);
+    memset(all->perturbed.values, 0, all->cells->count * all->perturbed.stride * sizeof(float));
+    while ((row = matrix_next(in))) {
+        uint32_t feature = name_finder_find(&finder, row->name);
+        if (feature != NO_NAME)
+            set_feature(&all->perturbed, feature, matrix_row_sparse(row));
+    }
+    uint32_t *rows = join_rows(all->features, matrix_row_names(in), matrix_columns(in), "rows");
+    require_all(rows, all->features, matrix_columns(in)->source);
+    if (memcmp((void *)all->original.values, (void *)all->perturbed.values,
+               all->cells->count * all->perturbed.stride * sizeof(float)) == 0)
+        warning("%s: nothing differs from %s, so every shift is 0", matrix_columns(in)->source,
+                all->cells->source);
+    free(rows);
+    free(picks);
+    name_finder_free(&finder);
+    matrix_close(in);
+}
+
+static void compare(const struct comparison *all, struct strings paths, struct shard shard)
+{
+    size_t n_cells = all->cells->count;
+
+    read_perturbed(all, paths);
+    progress_start("cells", shard_end(shard, n_cells) - shard_first(shard, n_cells));
+    shifter_apply(all->shifter, &all->original, &all->perturbed, shard, all->shifts);
+    progress_end();
+}
+
+static void write_shifts(const struct comparison *all, const struct cli *cli, struct writer *out)
+{
+    size_t end = shard_end(cli->shard, all->cells->count);
+
+    writer_header(out, "cell\tdx\tdy\tchange");
+    if (!all->shifter)
+        return;
+    compare(all, cli->inputs, cli->shard);
+    for (size_t cell = shard_first(cli->shard, all->cells->count); cell < end; cell++) {
+        writer_text(out, all->cells->text[cell]);
+        writer_number(out, all->shifts[cell].step.x);
+        writer_number(out, all->shifts[cell].step.y);
+        writer_number(out, all->shifts[cell].change);
+        writer_end_row(out);
+    }
+}
+
+static void write_ranking(const struct comparison *all, const struct cli *cli,
+                          const struct labels *labels, struct writer *out)
+{
+    struct ranking ranking = {labels, all->places};
+    struct names *names = names_new("operands");
+
+    for (size_t i = 0; i < cli->inputs.count; i++) {
+        char *name = path_stem(cli->inputs.items[i]);
+        if (!names_add_new(names, name))
+            fail("two matrices are called '%s'; name each file after its perturbation", name);
+        free(name);
+    }
+    for (size_t i = 0; all->shifter && i < cli->inputs.count; i++) {
+        compare(all, ONE_STRING(cli->inputs.items[i]), cli->shard);
+        ranking_add(&ranking, all->shifts);
+    }
+    ranking_write(&ranking, names->text, out);
+    free(ranking.effects);
+    names_free(names);
+}
+
+int main(int argc, char **argv)
+{
+    struct shift_settings settings = SHIFT_DEFAULTS;
+    const char *original = NULL, *embedding = NULL, *labels_path = NULL, *label_column = NULL;
+    const struct cli_option options[] = {
+        {"original", "MATRIX", "the state before the perturbation", .text = &original,
+         .required = true},
+        {"embedding", "FILE", "table of cell, x and y [two principal components of --original]",
+         .text = &embedding},
+        {"labels", "FILE", "rank the matrices by their mean shift in each of these labels",
+         .text = &labels_path},
+        LABEL_COLUMN_OPTION(&label_column),
+        {"landmarks", "N", "most cells that serve as neighbours", .integer = &settings.n_landmarks,
+         .min = 2, .max = UINT32_MAX},
+        {"neighbours", "N", "of each cell [a fifth of the landmarks]",
+         .integer = &settings.n_neighbours, .min = 1, .max = UINT32_MAX},
+        {"sigma", "X", "scale of the correlations in the softmax", .real = &settings.sigma,
+         .min = 1e-6, .max = 1e6},
+        {"state", NULL, "in which a cell is compared with its neighbours",
+         .choice = &settings.state, .choices = "perturbed|original"},
+        {0},
+    };
+    const struct cli_program program = {
+        "perturb-shift",
+        "which way a perturbation moves each cell in an embedding",
+        "[PERTURBED...]",
+        "aucell --sets regulons.gmt knock-out.tsv |\n"
+        "      perturb-shift --original auc.tsv --embedding umap.tsv > shifts.tsv",
+        options,
+        CLI_SHARD | CLI_JOINS_CELLS};
+    struct cli cli = cli_parse(argc, argv, &program);
+
+    if (labels_path && cli.shard.count > 1)
+        fail_usage("the ranking of --labels needs all cells, so it does not go with --shard");
+    settings.seed = cli.seed;
+    struct comparison all = read_original(original, embedding, &settings);
+    struct writer *out = writer_open(cli.output);
+
+    if (labels_path) {
+        struct labels *labels = labels_or_all(labels_path, label_column, all.cells);
+        write_ranking(&all, &cli, labels, out);
+        labels_free(labels);
+    } else {
+        write_shifts(&all, &cli, out);
+    }
+    writer_close(out);
+
+    if (all.shifter)
+        shifter_free(all.shifter);
+    points_free(&all.original);
+    points_free(&all.perturbed);
+    names_free(all.cells);
+    names_free(all.features);
+    free(all.places);
+    free(all.shifts);
+    return cli_finish();
+}

@@ -1,0 +1,27 @@
+/* The TFs of a velocity run, each with its expression and the activity of one regulon. */
+#ifndef DYNAMICS_REGULATORS_H
+#define DYNAMICS_REGULATORS_H
+
+#include "matrix/store.h"
+#include "velocity.h"
+
+struct regulator {
+    const char *name;
+    struct sparse_row series[N_SERIES];
+};
+
+struct regulators {
+    struct regulator *items; /* in the order of the gene-based activities */
+    size_t count;
+
+    struct names *names;
+    struct sparse expression;
+    struct matrix_store *activities[N_SERIES];
+};
+
+/* The matrices have the same cells; that of regions may be NULL. Those of activities are taken
+ * over. A TF's regulon is its first with no negative sign, a direct one before an extended one. */
+struct regulators regulators_read(struct matrix_reader *const matrices[N_SERIES]);
+void regulators_free(struct regulators *regulators);
+
+#endif
