@@ -41,7 +41,7 @@ small_matrix() {
     small_matrix
     tsv '#source target rho importance note' 'X Y 0 1.50 a' 'X FLAT 0 2 b' 'X GONE 0 3 c' >links
     run -0 --separate-stderr link-cor --matrix rna links
-    [[ $output == $(tsv '#source target importance note rho' 'X Y 1.50 a 1' 'X FLAT 2 b nan' 'X GONE 3 c nan') ]]
+    [[ $output == $(tsv '#source target importance rho note' 'X Y 1.50 1 a' 'X FLAT 2 nan b' 'X GONE 3 nan c') ]]
     # shellcheck disable=SC2154 # set by run
     [[ $stderr == *'matched 2 of 3 targets'* ]]
 }
@@ -50,7 +50,7 @@ small_matrix() {
     small_matrix
     tsv '#source target n importance' 'X Y 1 2' 'X Z 1 3' 'Y Z 1 50000' >links
     link-cor --matrix rna --self links >found
-    [[ $(tail -2 found) == $(tsv 'X X nan 3.00001 1' 'Y Y nan 50000.0005 1') ]]
+    [[ $(tail -2 found) == $(tsv 'X X nan 1 3.00001' 'Y Y nan 1 50000.0005') ]]
     link-cor --matrix rna --self found | cmp - found
     run -2 link-cor --matrix rna --sources rna --self links
 }
@@ -80,4 +80,11 @@ small_matrix() {
     refuses 'no rows' -- link-cor --matrix <(head -1 rna) links
     refuses cells -- link-cor --matrix rna --sources "$R2G/accessibility.tsv" links
     refuses_full_disk link-cor --matrix rna links
+}
+
+@test "rho is column 4, so links with a distance read back without their header" {
+    tsv '#gene a b c' 'r 1 2 3' 'g 2 4 6' >matrix
+    tsv '#source target importance distance' 'r g 0.5 -900' | link-cor --matrix matrix >links
+    diff links <(tsv '#source target importance rho distance' 'r g 0.5 1 -900')
+    [[ $(rows links | link-select --top 1 --sign positive --to links | rows | wc -l) == 1 ]]
 }

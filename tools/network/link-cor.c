@@ -104,10 +104,12 @@ static void write_self_links(const struct link_table *links, size_t before, size
             continue;
         writer_text(out, links->sources->text[source]);
         writer_text(out, links->sources->text[source]);
-        for (size_t i = 0; i <= before + after; i++)
+        for (size_t i = 0; i <= before + after; i++) {
             writer_number(out,
                           i == before ? strongest[source] + SELF_MARGIN(strongest[source]) : NAN);
-        writer_number(out, 1);
+            if (i == 0)
+                writer_number(out, 1);
+        }
         writer_end_row(out);
     }
     free(strongest);
@@ -122,6 +124,26 @@ static size_t count_other_columns(const struct table *table, size_t first, size_
     for (size_t column = first; column < end; column++)
         count += !same_text(table_column_name(table, column), "rho");
     return count;
+}
+
+/* rho is column 4 whatever else the links have, since that is where it is read without a header. */
+static size_t write_before_rho(const struct writer *line, struct writer *out)
+{
+    size_t split = 0;
+
+    for (size_t n_tabs = 0; split < line->size; split++)
+        if (line->bytes[split] == '\t' && ++n_tabs == 3)
+            break;
+    writer_bytes(out, line->bytes, split);
+    out->is_in_row = true;
+    return split;
+}
+
+static void write_after_rho(struct writer *line, size_t split, struct writer *out)
+{
+    writer_bytes(out, line->bytes + split, line->size - split);
+    writer_end_row(out);
+    line->size = 0;
 }
 
 static void add_rho(const struct settings *settings, const struct cli *cli)
@@ -140,14 +162,18 @@ static void add_rho(const struct settings *settings, const struct cli *cli)
     size_t first = shard_first(cli->shard, links->count), end = shard_end(cli->shard, links->count);
     double *rho = correlate_links(links, first, end - first, matrices, settings);
 
-    kept_rows_write_header(rows, out);
+    struct writer line = {0};
+    kept_rows_write_header(rows, &line);
+    size_t split = write_before_rho(&line, out);
     writer_text(out, "rho");
-    writer_end_row(out);
+    write_after_rho(&line, split, out);
     for (size_t link = first; link < end; link++) {
-        kept_rows_write(rows, link, out);
+        kept_rows_write(rows, link, &line);
+        split = write_before_rho(&line, out);
         writer_number(out, rho[link - first]);
-        writer_end_row(out);
+        write_after_rho(&line, split, out);
     }
+    free(line.bytes);
     if (settings->adds_self && cli->shard.index + 1 == cli->shard.count)
         write_self_links(links, before, n_others - before - 1, out);
     writer_close(out);
