@@ -45,7 +45,6 @@ identity() {
     tsv 'cell label' 'c Y' 'a X' 'b X' >types
     metacell --labels types --pseudobulk matrix | diff - <(tsv '#gene X Y' 'g 1.5 6')
     metacell --labels types --size 2 --count 2 matrix | diff - <(tsv '#gene X_0 X_1 Y_0 Y_1' 'g 1.5 1.5 6 6')
-    [[ $(metacell --labels types matrix | mat-cat | tail -1) == '#gene' ]]
 }
 
 @test "a topic model stays factored, with the mean of theta" {
@@ -73,4 +72,14 @@ identity() {
     refuses 'cells match' -- metacell --labels <(labels x B:25) matrix
     refuses_full_disk metacell --labels types matrix
     [[ $(head -2 matrix | metacell --labels types | sed 1d) == $(tsv '#gene B_0 B_1 B_2 B_3') ]]
+}
+
+@test "beside bulk profiles, the single cells decide the number of metacells" {
+    labels r B:1 T:2 >rna-types
+    labels a B:20 T:30 >atac-types
+    identity rna-types | metacell --labels rna-types --other-labels atac-types --labels-out rna-meta >/dev/null
+    identity atac-types | metacell --labels atac-types --other-labels rna-types --labels-out atac-meta >/dev/null
+    cmp rna-meta atac-meta
+    diff <(rows rna-meta | cut -f 2 | uniq -c | xargs) <(echo 4 B 6 T)
+    refuses 'enough cells' --count -- metacell --labels rna-types <(identity rna-types)
 }

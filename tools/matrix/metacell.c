@@ -41,10 +41,20 @@ static struct labels label_columns(const struct labels *listed, const struct nam
     return labels;
 }
 
-/* Each label's cells in the smaller of the two assays. They are counted in the files of labels,
- * not in the matrix, since the other assay's run must arrive at the same numbers. */
-static size_t *count_paired(const struct labels *ours, const struct labels *theirs)
+static bool is_bulk(const struct labels *labels, size_t size)
 {
+    for (size_t label = 0; label < labels->names->count; label++)
+        if (2 * labels->sizes[label] > size)
+            return false;
+    return true;
+}
+
+/* Each label's cells in the smaller of the two assays. They are counted in the files of labels,
+ * not in the matrix, since the other assay's run must arrive at the same numbers.
+ * Beside bulk profiles, which are too few for any metacell, the single cells alone count. */
+static size_t *count_paired(const struct labels *ours, const struct labels *theirs, size_t size)
+{
+    bool has_bulk = is_bulk(ours, size) || is_bulk(theirs, size);
     size_t *n_cells = allocate(ours->names->count, sizeof *n_cells), n_shared = 0;
     const char *unshared = NULL;
 
@@ -54,7 +64,8 @@ static size_t *count_paired(const struct labels *ours, const struct labels *thei
             unshared = ours->names->text[label];
             continue;
         }
-        n_cells[label] = MIN(ours->sizes[label], theirs->sizes[other]);
+        n_cells[label] = has_bulk ? MAX(ours->sizes[label], theirs->sizes[other])
+                                  : MIN(ours->sizes[label], theirs->sizes[other]);
         n_shared++;
     }
     if (!n_shared)
@@ -93,6 +104,9 @@ static struct cell_draws draw_cells(const struct labels *labels, const size_t *n
     }
     struct cell_draws draws =
         cell_draws_make(labels, n_draws, plan.is_pseudobulk ? SIZE_MAX : (size_t)plan.size, seed);
+    if (!draws.count)
+        fail("%s: no label has enough cells for a metacell; lower --size, or give --count",
+             labels->names->source);
     free(n_draws);
     return draws;
 }
@@ -161,7 +175,7 @@ static void average_row(void *context, const struct matrix_row *row, size_t thre
     double *means = averaging->means + thread * count;
     float *values = averaging->values + 2 * thread * count;
 
-    if (!count || !shard_takes(averaging->shard, row->index))
+    if (!shard_takes(averaging->shard, row->index))
         return;
     cell_draws_means(averaging->draws, matrix_row_dense(row), means);
     for (size_t draw = 0; draw < count; draw++)
@@ -180,7 +194,7 @@ static void average_rows(struct matrix_reader *in, const struct cell_draws *draw
 {
     size_t room = parallel_threads() * draws->count;
     struct averaging averaging = {draws,
-                                  matrix_form(in) != MATRIX_DENSE || !draws->count,
+                                  matrix_form(in) != MATRIX_DENSE,
                                   shard,
                                   allocate(room, sizeof(double)),
                                   allocate(2 * room, sizeof(float)),
@@ -229,7 +243,7 @@ int main(int argc, char **argv)
         fail_usage("--count does not go with --pseudobulk");
     struct labels *listed = labels_read(labels_path, column, NULL);
     struct labels *other = other_path ? labels_read(other_path, other_column, NULL) : NULL;
-    size_t *n_paired = other ? count_paired(listed, other) : NULL;
+    size_t *n_paired = other ? count_paired(listed, other, (size_t)plan.size) : NULL;
     struct matrix_reader *in = matrix_open(cli.inputs, rows);
     if (matrix_form(in) == MATRIX_RANKING)
         fail("%s: a ranking has no cells to average", matrix_columns(in)->source);
