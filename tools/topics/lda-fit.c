@@ -44,7 +44,7 @@ int main(int argc, char **argv)
          .real = &held_out_share, .min = 0, .max = 0.5},
         {"alpha", "X", "prior of a cell, summed over the topics", .real = &alpha_sum, .min = 1e-3,
          .max = 1e6},
-        {"eta", "X", "prior of a topic, for each region", .real = &eta, .min = 1e-6, .max = 1e3},
+        {"eta", "X", "prior of a topic, for each region", .real = &eta, .min = 1e-4, .max = 1e3},
         {0},
     };
     const struct cli_program program = {

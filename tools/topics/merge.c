@@ -17,10 +17,10 @@ struct profiles {
 
 static struct profiles profiles_of(const struct sampler *sampler, const struct weights *weights)
 {
-    size_t size = sampler->n_topics, present[MOST_TOPICS];
+    size_t size = sampler->n_topics, present[MOST_TOPICS] = {0};
     struct profiles profiles = {size, allocate(size * size, sizeof(double)),
                                 allocate(size, sizeof(double))};
-    double counts[MOST_TOPICS];
+    double counts[MOST_TOPICS] = {0};
 
     for (size_t row = 0; row < weights->n_rows; row += weights->n_rows / SAMPLED_ROWS + 1) {
         size_t n_present = 0;

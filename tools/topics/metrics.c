@@ -12,8 +12,8 @@ static double *topic_products(const struct topic_model *model)
 {
     size_t n_topics = model->n_topics;
     double *products = allocate(n_topics * n_topics, sizeof *products);
-    double phi[MOST_TOPICS];
-    size_t present[MOST_TOPICS];
+    double phi[MOST_TOPICS] = {0};
+    size_t present[MOST_TOPICS] = {0};
 
     for (size_t region = 0; region < model->regions->count; region++) {
         size_t count = 0;
