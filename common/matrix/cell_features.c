@@ -21,9 +21,11 @@ static bool spells_one_of(const char *name, const char *words)
 
 bool matrix_names_are_axes(const struct names *names)
 {
+    /* R puts an X before names that are numbers, so a long run of X1, X2 ... names cells. */
     for (size_t i = 0; i < names->count; i++)
-        if (!spells_one_of(names->text[i], "x y z pc pca xpca umap xumap tsne xtsne dim dc fa lsi "
-                                           "harmony spatial imagerow imagecol"))
+        if (!(names->count <= 3 && spells_one_of(names->text[i], "x y z")) &&
+            !spells_one_of(names->text[i],
+                           "pc pca xpca umap xumap tsne xtsne dim lsi harmony spatial"))
             return false;
     return true;
 }

@@ -77,7 +77,7 @@ count_labels() {
     refuses_bad_matrices cell-cluster
     blobs 20 3 2 >matrix
     run -2 cell-cluster --clusters 3 matrix
-    run -2 cell-cluster --method ward --resolution 2 matrix
+    run -2 cell-cluster --method ward --clusters 3 --resolution 2 matrix
     refuses truth.tsv 'labels' -- cell-cluster truth.tsv
     refuses_full_disk cell-cluster matrix
 }

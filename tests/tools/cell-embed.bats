@@ -49,6 +49,11 @@ load ../support/cells
     done
 }
 
+@test "cells that R has numbered are not taken for axes" {
+    printf '%s\n' ,X1,X2,X3,X4 g,1,2,3,4 h,0,1,0,2 | cell-embed --method pca >scores
+    [[ $(rows scores | cut -f1 | xargs) == 'X1 X2 X3 X4' ]]
+}
+
 @test "sparse text gives what dense text does, and a topic model what its theta does" {
     blobs 60 9 3 | awk -v OFS='\t' 'NR > 1 { for (i = 2; i <= NF; i++) $i = int($i) } 1' >dense
     mat-cat --to sparse dense | cell-embed | diff <(cell-embed dense) -

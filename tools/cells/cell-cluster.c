@@ -1,4 +1,6 @@
 /* cell-cluster - group cells by the Leiden algorithm or by Ward's method. */
+#include <math.h>
+
 #include "base/memory.h"
 #include "cli/cli.h"
 #include "graph.h"
@@ -8,6 +10,7 @@
 #include "ward.h"
 
 enum { LEIDEN, WARD };
+enum { MOST_CHOSEN_CLUSTERS = 100 };
 enum { UNSET = -1, EUCLIDEAN, SPEARMAN };
 
 struct settings {
@@ -41,7 +44,7 @@ static struct points place_cells(const struct profiles *profiles, const struct s
     return points;
 }
 
-static uint32_t *cluster_by_leiden(struct points *points, const struct settings *settings)
+static uint32_t *cluster_by_leiden(const struct points *points, const struct settings *settings)
 {
     struct sparse graph = graph_fuzzy(points, (size_t)settings->n_neighbours, settings->seed);
     uint32_t *labels = space_first_copies(points);
@@ -51,17 +54,37 @@ static uint32_t *cluster_by_leiden(struct points *points, const struct settings 
     return labels;
 }
 
+static size_t most_modular_cut(const struct merge *merges, const struct sparse *graph,
+                               double resolution, uint32_t *labels)
+{
+    size_t best = 1;
+    double best_quality = -INFINITY;
+
+    for (size_t count = 1;
+         count <= MOST_CHOSEN_CLUSTERS && ward_cut(merges, graph->n_rows, count, labels) == count;
+         count++) {
+        double quality = graph_modularity(graph, resolution, labels);
+        best = quality > best_quality ? count : best;
+        best_quality = MAX(quality, best_quality);
+    }
+    note("the cut of highest modularity leaves %zu cluster%s; --clusters sets another", best,
+         best == 1 ? "" : "s");
+    return best;
+}
+
 static uint32_t *cluster_by_ward(struct points *points, const struct settings *settings,
                                  const struct names *cells, struct writer *tree)
 {
+    size_t n_asked = (size_t)settings->n_clusters;
+    struct sparse graph = n_asked
+                              ? (struct sparse){0}
+                              : graph_fuzzy(points, (size_t)settings->n_neighbours, settings->seed);
     struct merge *merges = ward_merges(points, (size_t)settings->n_exact, settings->seed);
     uint32_t *labels = allocate(cells->count, sizeof *labels);
-    size_t n_asked = (size_t)settings->n_clusters;
-    size_t n_made = ward_cut(merges, cells->count, n_asked, labels);
 
-    if (!n_asked)
-        note("the clearest cut leaves %zu cluster%s; --clusters sets another", n_made,
-             n_made == 1 ? "" : "s");
+    n_asked = n_asked ? n_asked : most_modular_cut(merges, &graph, settings->resolution, labels);
+    sparse_free(&graph);
+    size_t n_made = ward_cut(merges, cells->count, n_asked, labels);
     if (n_made < n_asked)
         warning("%zu clusters were asked for, but the cells make only %zu that differ", n_asked,
                 n_made);
@@ -108,9 +131,9 @@ int main(int argc, char **argv)
          .choice = &settings.distance, .choices = "euclidean|spearman"},
         COMPONENTS_OPTION(&settings.n_components),
         NEIGHBOURS_OPTION(&settings.n_neighbours),
-        {"resolution", "X", "Leiden: higher gives more clusters", .real = &settings.resolution,
-         .min = 0, .max = 1000},
-        {"clusters", "N", "Ward: how many to make [at the clearest cut]",
+        {"resolution", "X", "higher gives more clusters", .real = &settings.resolution, .min = 0,
+         .max = 1000},
+        {"clusters", "N", "Ward: how many to make [the cut of highest modularity]",
          .integer = &settings.n_clusters, .min = 1, .max = UINT32_MAX},
         {"exact-cells", "N", "Ward: more cells are first joined into this many groups",
          .integer = &settings.n_exact, .min = 2, .max = UINT32_MAX},
@@ -124,8 +147,8 @@ int main(int argc, char **argv)
 
     if (settings.method == LEIDEN && (settings.n_clusters || settings.merges))
         fail_usage("--clusters and --merges go with --method ward; Leiden has --resolution");
-    if (settings.method == WARD && settings.resolution != 1)
-        fail_usage("--resolution goes with --method leiden; Ward has --clusters");
+    if (settings.n_clusters && settings.resolution != 1)
+        fail_usage("--resolution and --clusters both set the number of clusters; give one");
     settings.seed = cli.seed;
     struct writer *out = writer_open(cli.output);
     struct writer *tree = settings.merges ? writer_open(settings.merges) : NULL;

@@ -42,7 +42,8 @@ static void write_variances(const char *path, const struct pca *pca)
     writer_close(out);
 }
 
-static struct points lay_out(struct points *scores, const struct settings *settings, uint64_t seed)
+static struct points lay_out(const struct points *scores, const struct settings *settings,
+                             uint64_t seed)
 {
     size_t n_iterations = (size_t)settings->n_iterations;
     struct sparse graph = settings->method == UMAP

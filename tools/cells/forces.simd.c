@@ -91,33 +91,38 @@ void SIMD_NAME(tsne_repel)(const struct group_places *places, const struct body 
     }
 }
 
-/* The places of SIMD_WIDTH cells: each is one load of 64 bits, and two shuffles part x from y. */
+typedef double pairs __attribute__((vector_size(4 * SIMD_WIDTH)));
+
+/* A place as one item of 64 bits. */
+SIMD_INLINE double pair_at(const float *places, size_t cell)
+{
+    double pair;
+
+    memcpy(&pair, places + 2 * cell, sizeof pair);
+    return pair;
+}
+
+/* Lists of SIMD_WIDTH / 2 items; filling a vector in a loop would go through memory. */
+#define TWO(item, from) item(from), item((from) + 1)
+#define FOUR(item, from) TWO(item, from), TWO(item, (from) + 2)
+#if SIMD_WIDTH == 4
+#define HALF TWO
+#elif SIMD_WIDTH == 8
+#define HALF FOUR
+#else
+#define HALF(item, from) FOUR(item, from), FOUR(item, (from) + 4)
+#endif
+#define PLACE(i) pair_at(places, cells[i])
+#define EVEN(i) (2 * (i))
+#define ODD(i) (2 * (i) + 1)
+
 SIMD_INLINE void gather_places(const float *places, const uint32_t *cells, floats *x, floats *y)
 {
-    typedef double pairs __attribute__((vector_size(4 * SIMD_WIDTH)));
-    pairs low, high;
+    floats low = (floats)(pairs){HALF(PLACE, 0)},
+           high = (floats)(pairs){HALF(PLACE, SIMD_WIDTH / 2)};
 
-    UNROLLED
-    for (size_t i = 0; i < SIMD_WIDTH / 2; i++) {
-        double pair;
-        memcpy(&pair, places + 2 * (size_t)cells[i], sizeof pair);
-        low[i] = pair;
-        memcpy(&pair, places + 2 * (size_t)cells[i + SIMD_WIDTH / 2], sizeof pair);
-        high[i] = pair;
-    }
-#if SIMD_WIDTH == 4
-#define EVERY_OTHER(from) (from), (from) + 2, (from) + 4, (from) + 6
-#elif SIMD_WIDTH == 8
-#define EVERY_OTHER(from) \
-    (from), (from) + 2, (from) + 4, (from) + 6, (from) + 8, (from) + 10, (from) + 12, (from) + 14
-#else
-#define EVERY_OTHER(from)                                                                          \
-    (from), (from) + 2, (from) + 4, (from) + 6, (from) + 8, (from) + 10, (from) + 12, (from) + 14, \
-        (from) + 16, (from) + 18, (from) + 20, (from) + 22, (from) + 24, (from) + 26, (from) + 28, \
-        (from) + 30
-#endif
-    *x = __builtin_shufflevector((floats)low, (floats)high, EVERY_OTHER(0));
-    *y = __builtin_shufflevector((floats)low, (floats)high, EVERY_OTHER(1));
+    *x = __builtin_shufflevector(low, high, HALF(EVEN, 0), HALF(EVEN, SIMD_WIDTH / 2));
+    *y = __builtin_shufflevector(low, high, HALF(ODD, 0), HALF(ODD, SIMD_WIDTH / 2));
 }
 
 void SIMD_NAME(tsne_attract)(const float *places, size_t cell, struct sparse_row edges,

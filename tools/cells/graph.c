@@ -13,6 +13,7 @@ enum { MOST_BISECTIONS = 64, CELLS_AT_ONCE = 64 };
 
 #define WIDTH_TOLERANCE 1e-5
 #define LEAST_WIDTH 1e-3 /* of the mean distance */
+#define SMALL_SCALE 1e-4F
 #define LEAST_WEIGHT 1e-30F
 
 /* One cell's kernel: weight = exp(-gap / width) for each of its neighbours. */
@@ -148,6 +149,24 @@ static struct sparse build_graph(struct weighing *job)
     return graph;
 }
 
+/* Weights do not depend on the scale, so points too small to be squared are enlarged. */
+static struct neighbours find_at_any_scale(const struct points *points, size_t k, uint64_t seed)
+{
+    size_t count = points->count * points->stride;
+    float largest = 0;
+
+    for (size_t i = 0; i < count; i++)
+        largest = MAX(largest, fabsf(points->values[i]));
+    if (largest == 0 || largest > SMALL_SCALE)
+        return neighbours_find(points, k, seed);
+    struct points enlarged = points_new(points->count, points->n_dimensions);
+    for (size_t i = 0; i < count; i++)
+        enlarged.values[i] = points->values[i] / largest;
+    struct neighbours found = neighbours_find(&enlarged, k, seed);
+    points_free(&enlarged);
+    return found;
+}
+
 static float either(float there, float back)
 {
     return there + back - there * back;
@@ -158,19 +177,17 @@ static float average(float there, float back)
     return (there + back) / 2;
 }
 
-struct sparse graph_fuzzy(struct points *points, size_t n_neighbours, uint64_t seed)
+struct sparse graph_fuzzy(const struct points *points, size_t n_neighbours, uint64_t seed)
 {
-    space_rescale(points);
-    struct neighbours found = neighbours_find(points, n_neighbours - 1, seed);
+    struct neighbours found = find_at_any_scale(points, n_neighbours - 1, seed);
 
     return build_graph(
         &(struct weighing){found, weigh_fuzzily, portable_log2((double)found.k + 1), either});
 }
 
-struct sparse graph_affinities(struct points *points, double perplexity, uint64_t seed)
+struct sparse graph_affinities(const struct points *points, double perplexity, uint64_t seed)
 {
-    space_rescale(points);
-    struct neighbours found = neighbours_find(points, (size_t)(3 * perplexity) + 1, seed);
+    struct neighbours found = find_at_any_scale(points, (size_t)(3 * perplexity) + 1, seed);
     double reachable = MAX(1, (double)found.k / 3);
 
     return build_graph(

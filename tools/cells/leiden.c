@@ -1,12 +1,15 @@
 #include "leiden.h"
 
+#include <math.h>
+
 #include "base/groups.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "graph.h"
 #include "stats/random.h"
 
-enum { MOST_ITERATIONS = 30 };
+/* Runs end in different local optima, so a small graph gets several and the best is kept. */
+enum { MOST_ITERATIONS = 30, MOST_STARTS = 4, NODES_IN_MORE_STARTS = 50000 };
 
 /* Iterations end when modularity gains less than this. */
 #define LEAST_PROGRESS 1e-5
@@ -22,6 +25,7 @@ struct level {
 /* Weights summed by label, and the labels met. */
 struct tally {
     double *weights;
+    bool *is_met;
     uint32_t *met;
     size_t count;
 };
@@ -32,17 +36,32 @@ struct search {
     struct tally tally;
 };
 
-static void tally_add(struct tally *tally, uint32_t label, double weight)
+/* The weight of a node's edges to its own label. */
+static double weight_within(struct sparse_row edges, const uint32_t *labels, uint32_t own)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < edges.count; i++)
+        sum += (float)(labels[edges.columns[i]] == own) * edges.values[i];
+    return sum;
+}
+
+/* Nothing is added unless `counts`; a branch on that could not be predicted. */
+static inline void tally_add(struct tally *tally, uint32_t label, float weight, bool counts)
 {
     tally->met[tally->count] = label;
-    tally->count += tally->weights[label] == 0;
-    tally->weights[label] += weight;
+    tally->count += (size_t)(counts & !tally->is_met[label]);
+    tally->is_met[label] |= counts;
+    tally->weights[label] += (float)counts * weight;
 }
 
 static void tally_clear(struct tally *tally)
 {
-    while (tally->count)
-        tally->weights[tally->met[--tally->count]] = 0;
+    for (size_t i = 0; i < tally->count; i++) {
+        tally->weights[tally->met[i]] = 0;
+        tally->is_met[tally->met[i]] = false;
+    }
+    tally->count = 0;
 }
 
 static uint32_t *every_node(size_t count)
@@ -116,7 +135,7 @@ static void move_nodes(struct search *search, const struct level *level, uint32_
         struct sparse_row edges = sparse_get_row(&level->graph, node);
         double strength = level->strengths[node];
         for (size_t i = 0; i < edges.count; i++)
-            tally_add(&search->tally, labels[edges.columns[i]], edges.values[i]);
+            tally_add(&search->tally, labels[edges.columns[i]], edges.values[i], true);
         totals[old] -= strength;
         double gain = search->tally.weights[old] - search->penalty * strength * totals[old] +
                       LEAST_GAIN * strength;
@@ -154,11 +173,8 @@ static uint32_t *refine(struct search *search, const struct level *level, const 
     double *outward = allocate(count, sizeof *outward); /* from a part to the rest of its whole */
     bool *has_grown = allocate(count, sizeof *has_grown);
 
-    for (size_t node = 0; node < count; node++) {
-        struct sparse_row edges = sparse_get_row(&level->graph, node);
-        for (size_t i = 0; i < edges.count; i++)
-            outward[node] += labels[edges.columns[i]] == labels[node] ? edges.values[i] : 0;
-    }
+    for (size_t node = 0; node < count; node++)
+        outward[node] = weight_within(sparse_get_row(&level->graph, node), labels, labels[node]);
     for (size_t turn = 0; turn < count; turn++) {
         uint32_t node = order[turn];
         struct sparse_row edges = sparse_get_row(&level->graph, node);
@@ -167,9 +183,10 @@ static uint32_t *refine(struct search *search, const struct level *level, const 
             continue;
         for (size_t i = 0; i < edges.count; i++) {
             uint32_t part = parts[edges.columns[i]];
-            if (labels[edges.columns[i]] == labels[node] &&
-                outward[part] >= search->penalty * totals[part] * (whole - totals[part]))
-                tally_add(&search->tally, part, edges.values[i]);
+            bool is_well_connected =
+                outward[part] >= search->penalty * totals[part] * (whole - totals[part]);
+            tally_add(&search->tally, part, edges.values[i],
+                      (labels[edges.columns[i]] == labels[node]) & is_well_connected);
         }
         uint32_t part = parts[node] = best_label(search, strength, totals, node, &gain);
         if (part != node) {
@@ -199,8 +216,8 @@ static struct level merge_parts(struct tally *tally, const struct level *level,
         for (size_t at = members.first[part]; at < members.first[part + 1]; at++) {
             struct sparse_row edges = sparse_get_row(&level->graph, members.items[at]);
             for (size_t i = 0; i < edges.count; i++)
-                if (parts[edges.columns[i]] != part)
-                    tally_add(tally, parts[edges.columns[i]], edges.values[i]);
+                tally_add(tally, parts[edges.columns[i]], edges.values[i],
+                          parts[edges.columns[i]] != part);
         }
         for (size_t i = 0; i < tally->count; i++)
             weights[i] = (float)tally->weights[tally->met[i]];
@@ -242,53 +259,81 @@ static void improve(struct search *search, const struct level *level, uint32_t *
     free(parts);
 }
 
-static double modularity(const struct level *level, const uint32_t *labels, double penalty,
-                         double total)
+static double total_strength(const struct level *level)
 {
-    double *totals = label_strengths(level, labels), lost = 0;
+    double total = 1e-300; /* a lone node has no edges */
+
+    for (size_t node = 0; node < level->graph.n_rows; node++)
+        total += level->strengths[node];
+    return total;
+}
+
+static double modularity(const struct level *level, double resolution, const uint32_t *labels)
+{
+    double *totals = label_strengths(level, labels), total = total_strength(level), lost = 0;
 
     for (size_t node = 0; node < level->graph.n_rows; node++) {
         struct sparse_row edges = sparse_get_row(&level->graph, node);
         for (size_t i = 0; i < edges.count; i++)
-            lost += labels[edges.columns[i]] != labels[node] ? edges.values[i] : 0;
-        lost += penalty * totals[node] * totals[node];
+            lost += (float)(labels[edges.columns[i]] != labels[node]) * edges.values[i];
+        lost += resolution * totals[node] * totals[node] / total;
     }
     free(totals);
     return 1 - lost / total;
 }
 
-double leiden_cluster(const struct sparse *graph, double resolution, uint64_t seed,
+double graph_modularity(const struct sparse *graph, double resolution, const uint32_t *labels)
+{
+    struct level whole = {*graph, graph_strengths(graph)};
+    double quality = modularity(&whole, resolution, labels);
+
+    free(whole.strengths);
+    return quality;
+}
+
+/* Returns the modularity at which the iterations settle. */
+static double iterate(struct search *search, const struct level *level, double resolution,
                       uint32_t *labels)
 {
-    size_t count = graph->n_rows, n_groups = labels_renumber(labels, count);
-    struct level whole = {*graph, graph_strengths(graph)};
-    double total = 1e-300, quality = -resolution;
+    double quality = -INFINITY;
 
-    for (size_t node = 0; node < count; node++)
-        total += whole.strengths[node];
-    struct search search = {
-        resolution / total,
-        {seed},
-        {allocate(count, sizeof(double)), allocate(count + 1, sizeof(uint32_t))}};
-    struct level groups = merge_parts(&search.tally, &whole, labels, n_groups);
-    uint32_t *communities = every_node(n_groups);
-
-    progress_start("iterations", 0);
     for (size_t iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
         double before = quality;
-        improve(&search, &groups, communities);
-        quality = modularity(&groups, communities, search.penalty, total);
+        improve(search, level, labels);
+        quality = modularity(level, resolution, labels);
         progress_add(1);
         if (quality - before < LEAST_PROGRESS)
             break;
     }
+    return quality;
+}
+
+void leiden_cluster(const struct sparse *graph, double resolution, uint64_t seed, uint32_t *labels)
+{
+    size_t count = graph->n_rows, n_groups = labels_renumber(labels, count);
+    struct level whole = {*graph, graph_strengths(graph)};
+    struct search search = {resolution / total_strength(&whole),
+                            {seed},
+                            {allocate(count, sizeof(double)), allocate(count, sizeof(bool)),
+                             allocate(count + 1, sizeof(uint32_t))}};
+    struct level groups = merge_parts(&search.tally, &whole, labels, n_groups);
+    uint32_t *group_of = copy_items(labels, count, sizeof *labels);
+    double best = -INFINITY;
+
+    progress_start("iterations", 0);
+    for (size_t start = 0; start < MOST_STARTS && start * count <= NODES_IN_MORE_STARTS; start++) {
+        uint32_t *communities = every_node(n_groups);
+        double quality = iterate(&search, &groups, resolution, communities);
+        for (size_t node = 0; quality > best && node < count; node++)
+            labels[node] = communities[group_of[node]];
+        best = MAX(best, quality);
+        free(communities);
+    }
     progress_end();
-    for (size_t node = 0; node < count; node++)
-        labels[node] = communities[labels[node]];
-    free(communities);
+    free(group_of);
     free_level(&groups);
     free(whole.strengths);
     free(search.tally.weights);
+    free(search.tally.is_met);
     free(search.tally.met);
-    return quality;
 }

@@ -77,20 +77,6 @@ void space_rank(struct points *points)
     free(job.doubled);
 }
 
-void space_rescale(struct points *points)
-{
-    size_t count = points->count * points->stride;
-    float largest = 0;
-    int exponent;
-
-    for (size_t i = 0; i < count; i++)
-        largest = MAX(largest, fabsf(points->values[i]));
-    frexpf(largest, &exponent);
-    double factor = ldexp(1, -exponent);
-    for (size_t i = 0; i < count; i++)
-        points->values[i] = (float)(points->values[i] * factor);
-}
-
 static bool are_identical(const struct points *points, size_t a, size_t b)
 {
     for (size_t i = 0; i < points->n_dimensions; i++)

@@ -28,8 +28,6 @@ struct points space_whole(const struct profiles *profiles);
 /* Replace each point by its centred ranks, of length 1, so that a squared distance is twice
  * 1 - Spearman's rho. Constant points have rho 1 with each other and 0 with the rest. */
 void space_rank(struct points *points);
-/* Scale by a power of two, so that the squares of small values do not vanish. */
-void space_rescale(struct points *points);
 /* For each point the first that is identical to it, perhaps itself; the caller frees. */
 uint32_t *space_first_copies(const struct points *points);
 

@@ -49,7 +49,7 @@ static bool is_leaf(const struct tree_node *node)
     return node->end - node->first <= TREE_LEAF;
 }
 
-static void include_in(struct summary *whole, const struct summary *part)
+static inline void include_in(struct summary *whole, const struct summary *part)
 {
     whole->body.x += part->body.mass * part->body.x;
     whole->body.y += part->body.mass * part->body.y;

@@ -218,28 +218,13 @@ struct merge *ward_merges(struct points *points, size_t n_exact, uint64_t seed)
     return sorted;
 }
 
-static size_t clearest_cut(const struct merge *merges, size_t n_points)
-{
-    size_t best = 1;
-    double best_ratio = 0;
-
-    for (size_t count = 2; count < n_points && count <= WARD_MOST_CHOSEN; count++) {
-        double ratio = merges[n_points - count].height / merges[n_points - count - 1].height;
-        if (ratio > best_ratio) {
-            best = count;
-            best_ratio = ratio;
-        }
-    }
-    return best;
-}
-
 size_t ward_cut(const struct merge *merges, size_t n_points, size_t n_clusters, uint32_t *labels)
 {
-    size_t n_wanted = n_clusters ? n_clusters : clearest_cut(merges, n_points), n_left = n_points;
+    size_t n_left = n_points;
 
     for (uint32_t point = 0; point < n_points; point++)
         labels[point] = point;
-    for (; n_left > 1 && (n_left > n_wanted || merges->height == 0); n_left--, merges++)
+    for (; n_left > 1 && (n_left > n_clusters || merges->height == 0); n_left--, merges++)
         labels[find_root(labels, merges->right)] = find_root(labels, merges->left);
     for (uint32_t point = 0; point < n_points; point++)
         labels[point] = find_root(labels, point);

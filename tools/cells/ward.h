@@ -16,9 +16,7 @@ struct merge {
 struct merge *ward_merges(struct points *points, size_t n_exact, uint64_t seed);
 
 /* Label each point by a member of its cluster. Identical points are never parted, so there may be
- * fewer clusters than asked for; returns how many. 0 asks for the cut, into at most
- * WARD_MOST_CHOSEN, with the largest ratio between the heights above and below it. */
-enum { WARD_MOST_CHOSEN = 30 };
+ * fewer clusters than asked for; returns how many. */
 size_t ward_cut(const struct merge *merges, size_t n_points, size_t n_clusters, uint32_t *labels);
 
 #endif
