@@ -81,5 +81,6 @@ neighbours_kept() {
     cell-cluster pca.tsv >before
     cell-harmony --batches batches pca.tsv | cell-cluster >after
     holds "$(adjusted_rand batches before) > 0.05 && $(adjusted_rand batches after) < 0.005"
-    holds "$(adjusted_rand "$PBMC/labels.tsv" after) > $(adjusted_rand "$PBMC/labels.tsv" before) + 0.1"
+    # A plain NumPy version of the method gives 0.56 to 0.61, with the seed of Leiden.
+    holds "$(adjusted_rand "$PBMC/labels.tsv" before) < 0.56 && $(adjusted_rand "$PBMC/labels.tsv" after) >= 0.56"
 }
