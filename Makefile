@@ -80,6 +80,12 @@ install: all
 	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/grnutils'
 	install -m 755 $(PROGRAMS) $(WORKFLOWS) '$(DESTDIR)$(PREFIX)/bin'
 	cp $(WORKFLOW_PARTS) '$(DESTDIR)$(PREFIX)/share/grnutils'
+	install -d '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
+	install -m 644 examples/bridges/*.py '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
+	install -m 755 examples/bridges/*-cat '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
+	for bridge in h5-cat feather-cat; do \
+		ln -sf ../share/grnutils/bridges/$$bridge '$(DESTDIR)$(PREFIX)/bin' || exit; \
+	done
 	for section in 1 5 7; do \
 		install -d '$(DESTDIR)$(PREFIX)'/share/man/man$$section && \
 		install -m 644 man/*.$$section '$(DESTDIR)$(PREFIX)'/share/man/man$$section || exit; \

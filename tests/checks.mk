@@ -9,7 +9,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 IN_BUILD = GRNUTILS_BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"$$PATH"
 
 .PHONY: fuzz fuzzers test-sanitized test-threads
-.PHONY: test test-real testable example bench lint lint-format lint-shell lint-man lint-python
+.PHONY: test test-real test-bridges testable example bench lint lint-format lint-shell lint-man lint-python
 
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itools
 
@@ -37,6 +37,11 @@ test:
 test-real:
 	@$(MAKE) -s -j$(JOBS) testable
 	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/support/run-bats tests/real
+
+# The python3 on PATH must have numpy, h5py and pyarrow.
+test-bridges:
+	@$(MAKE) -s -j$(JOBS) all $(REFERENCE)
+	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/support/run-bats tests/bridges
 
 example:
 	@tests/support/install-packages build
@@ -74,7 +79,8 @@ C_SOURCES := $(COMMON_SOURCES) $(TOOL_SOURCES) $(wildcard tests/*/*.c)
 C_HEADERS := $(wildcard common/*/*.h tools/*/*.h tests/*/*.h)
 SHELL_SOURCES = $(wildcard tests/*.bats tests/*/*.bats tests/*/*.bash) \
 	$(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci tools tests examples --exclude='*.bats' --exclude='*-run')
-PYTHON_SOURCES = $(shell find tests examples -name '*.py')
+BRIDGES = $(wildcard examples/bridges/*-cat examples/bridges/*.py)
+PYTHON_SOURCES = $(BRIDGES) $(shell find tests -name '*.py')
 
 lint: lint-format $(C_SOURCES:%=$(BUILD)/tidy/%.ok) lint-shell lint-man lint-python
 
@@ -93,4 +99,6 @@ lint-man:
 	@mandoc -Tlint -Wwarning man/*.[157]
 
 lint-python:
-	@$(if $(PYTHON_SOURCES),ruff check -q $(PYTHON_SOURCES) && ruff format -q --check $(PYTHON_SOURCES))
+	@ruff check -q $(PYTHON_SOURCES) && ruff format -q --check $(PYTHON_SOURCES)
+	@mypy --strict --scripts-are-modules --ignore-missing-imports --no-error-summary \
+		--cache-dir '$(BUILD)/mypy' $(BRIDGES)

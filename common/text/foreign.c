@@ -8,7 +8,8 @@
 
 static const char utf16[] = "this is UTF-16 text; convert it with: iconv -f UTF-16 -t UTF-8";
 static const char html[] = "this is an HTML page, probably from a failed download; fetch it again";
-static const char feather[] = "this is a Feather file; convert it to a tab-separated matrix";
+static const char feather[] =
+    "this is a Feather file; convert it with: feather-cat FILE -o matrix.tsv.gz";
 static const char r_object[] =
     "this is a saved R object; export the data from R with write.csv or Matrix::writeMM";
 
@@ -27,7 +28,7 @@ static const struct {
     {0, MAGIC("PK\x03\x04"), "this is a zip archive or a workbook; unpack it, or save it as CSV"},
     {257, MAGIC("ustar"), "this is a tar archive; unpack it with tar -xf"},
     {0, MAGIC("\x89HDF"),
-     "this is HDF5 (h5, h5ad, h5mu or loom); export it as a MatrixMarket folder or as CSV"},
+     "this is HDF5 (h5, h5ad, h5mu or loom); convert it with: h5-cat FILE -o matrix.tsv.gz"},
     {0, MAGIC("ARROW1"), feather},
     {0, MAGIC("FEA1\0"), feather},
     {0, MAGIC("X\n\0\0"), r_object},

@@ -47,9 +47,9 @@ load ../support/helpers
 
 @test "files that are not text are named" {
     cd "$FORMS/any-file"
-    for pair in empty.tsv:empty web-page.tsv:HTML bzip2.tsv.bz2:'bzip2 -d' hdf5.h5ad:HDF5 \
+    for pair in empty.tsv:empty web-page.tsv:HTML bzip2.tsv.bz2:'bzip2 -d' hdf5.h5ad:h5-cat \
         gzipped-twice.tsv.gz:'compressed twice' zip.xlsx:workbook tar.tar.gz:'tar archive' \
-        feather.feather:Feather r-object.rds:'R object'; do
+        feather.feather:feather-cat r-object.rds:'R object'; do
         refuses "refuse-${pair%%:*}" "${pair#*:}" -- mat-cat "refuse-${pair%%:*}"
     done
 }
