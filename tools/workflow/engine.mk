@@ -128,11 +128,13 @@ export GRNUTILS_RUN := $$(OUT)
 endef
 start = $(eval $(start_run))
 
+include $(SHARE)/shards.mk
+
 VERSION := $(lastword $(shell $(WITH_TOOLS) mat-cat --version))
 
 $(OUT)/settings.tsv: changed
 	@{ printf '#setting\tvalue\n%s\t%s\n' $(WORKFLOW) $(VERSION); printf '%s\t%s\n' \
-		$(foreach name,$(filter-out OUT THREADS,$(SETTINGS)),$(if $($(name)),$(name) $(call quote,$(given.$(name))))); \
+		$(foreach name,$(filter-out OUT THREADS SHARDS LAUNCHER,$(SETTINGS)),$(if $($(name)),$(name) $(call quote,$(given.$(name))))); \
 	} >$@.part && if cmp -s $@.part $@; then rm $@.part; else mv $@.part $@; fi
 
 # The help is the comment at the top of the workflow.
