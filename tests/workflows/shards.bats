@@ -76,14 +76,14 @@ launcher() {
 }
 
 @test "a bad number of shards or a missing launcher is refused at once" {
-    for setting in SHARDS={0,,two,'2 3',-1} LAUNCHER=no-such-launcher; do
+    for setting in SHARDS={0,,two,'2 3',-1,10000} LAUNCHER=no-such-launcher; do
         run -2 analyse OUT=run "$setting"
         [[ $output == *"${setting%=*}"* && ! -e run ]]
     done
 }
 
 @test "scenic-run gives the same bytes in shards, even with more shards than motifs" {
-    awk '/^>/ { n++ } n <= 2' "$DATA/motifs.jaspar" >two.jaspar
+    awk '/^>/ { n++ } n == 3 || n == 4' "$DATA/motifs.jaspar" >two.jaspar
     scenic() {
         scenic-run RNA="$DATA/filtered_feature_bc_matrix" TFS="$DATA/tfs.txt" MOTIF2TF="$DATA/motif2tf.tbl" \
             MOTIFS=two.jaspar GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" "$@"

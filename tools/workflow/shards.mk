@@ -3,8 +3,8 @@
 
 $(call setting,SHARDS,1)
 $(call texts,LAUNCHER)
-$(call check_options,mat-cat,--shard 1/$(SHARDS),SHARDS)
-$(if $(word 2,$(SHARDS)),$(call refuse,SHARDS is not valid))
+$(if $(filter 1 2 3 4,$(shell expr $(call quote,x$(given.SHARDS)) : 'x[1-9][0-9]*$$' - 1)),,\
+	$(call refuse,SHARDS must be a number from 1 to 9999))
 SHARD_NAMES := $(if $(filter-out 1,$(SHARDS)),$(patsubst %,%-of-$(SHARDS),$(shell seq $(SHARDS))))
 
 ifdef LAUNCHER
