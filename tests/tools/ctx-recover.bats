@@ -132,3 +132,14 @@ by_set() {
     refuses 'every set' --max-missing -- ctx-recover --sets half genes
     refuses_full_disk ctx-recover "${sets[@]}" "$RANKING"
 }
+
+@test "the curves of the best motifs agree with their hits" {
+    ctx-recover --sets "$CASE/sets.tsv" --curves curves --curve-motifs 2 "$RANKING" >hits
+    summary hits | awk -v OFS='\t' '!/^#/ && ++n[$1] <= 2 { print $1, $2, $3, $6 }' >expected
+    same_rows expected <(awk -v OFS='\t' '$3 == $8 { print $1, $2, $7, $4 }' curves)
+    same_bytes_everywhere ctx-recover --sets "$CASE/sets.tsv" --curves - -o hits "$RANKING"
+    ctx-recover --sets "$CASE/sets.tsv" --curves curves --curve-motifs 9999 --nes -99 "$RANKING" >hits
+    rows curves | awk '$3 == 0 { sum[$1] += $4; n[$1]++; mean[$1] = $5 }
+        END { for (set in n) { any += mean[set]; if ((sum[set] / n[set] - mean[set]) ^ 2 > 1e-12) exit 1 }
+              exit !any }'
+}

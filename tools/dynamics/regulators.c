@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "names/join.h"
-#include "regulon_name.h"
+#include "names/regulon_name.h"
 
 static uint32_t *no_rows(size_t count)
 {

@@ -10,11 +10,12 @@
 #include "stats/sort.h"
 #include "threads/parallel.h"
 
-enum { NARROW_WINDOW = 10 };
+enum { NARROW_WINDOW = 10, CURVE_STEPS = 200 };
 
 struct settings {
     double auc_fraction, rank_depth, least_nes, most_missing;
-    const char *statistics;
+    const char *statistics, *curves;
+    int64_t n_curves;
 };
 
 struct analysis {
@@ -22,6 +23,7 @@ struct analysis {
     struct rankings rankings;
     size_t window;
     double least_nes;
+    size_t n_curves;       /* of each set */
     uint32_t *motif_order; /* by name */
 
     /* The sets in hand: a batch for each thread. */
@@ -176,8 +178,42 @@ static void write_statistics(const struct analysis *analysis, size_t index, stru
     }
 }
 
+/* At evenly spaced ranks, and at the end of the leading edge. */
+static void write_curves(const struct analysis *analysis, size_t index, struct writer *out)
+{
+    const struct recovery *recovery = &analysis->recoveries[index];
+    struct edge_finder finder = edge_finder_new(&analysis->rankings, recovery);
+    uint32_t *motifs = allocate(analysis->rankings.motifs->count, sizeof *motifs);
+    size_t count = list_enriched(analysis, recovery->nes, motifs), depth = analysis->rankings.depth;
+    size_t step = (depth + CURVE_STEPS - 1) / CURVE_STEPS;
+    double *heights = allocate(depth, sizeof *heights);
+
+    for (size_t i = 0; i < MIN(count, analysis->n_curves); i++) {
+        size_t rank_at_max = edge_finder_find(&finder, motifs[i]).rank_at_max;
+        edge_finder_curve(&finder, heights);
+        for (size_t rank = 0; rank < depth; rank++) {
+            if (rank % step && rank != rank_at_max && rank + 1 < depth)
+                continue;
+            const double numbers[] = {(double)rank,
+                                      heights[rank],
+                                      recovery->mean[rank],
+                                      recovery->bar[rank],
+                                      recovery->nes[motifs[i]],
+                                      (double)rank_at_max};
+            writer_text(out, analysis->queries->sets->names->text[analysis->sets[index]]);
+            writer_text(out, analysis->rankings.motifs->text[motifs[i]]);
+            for (size_t column = 0; column < COUNT_OF(numbers); column++)
+                writer_number(out, numbers[column]);
+            writer_end_row(out);
+        }
+    }
+    free(heights);
+    free(motifs);
+    edge_finder_free(&finder);
+}
+
 static void analyse(struct analysis *analysis, const uint32_t *sets, size_t n_sets,
-                    struct writer *hits, struct writer *statistics)
+                    struct writer *hits, struct writer *statistics, struct writer *curves)
 {
     size_t n_threads = parallel_threads();
     size_t most_at_once = n_threads * recovery_batch_size(&analysis->rankings);
@@ -194,6 +230,8 @@ static void analyse(struct analysis *analysis, const uint32_t *sets, size_t n_se
         for (size_t i = 0; i < count; i++) {
             if (statistics)
                 write_statistics(analysis, i, statistics);
+            if (curves)
+                write_curves(analysis, i, curves);
             recovery_free(&analysis->recoveries[i]);
         }
     }
@@ -214,12 +252,16 @@ static void run(const struct cli *cli, const struct query_request *request,
     size_t first = shard_first(cli->shard, n_chosen), end = shard_end(cli->shard, n_chosen);
     struct writer *hits = writer_open(cli->output);
     struct writer *statistics = settings->statistics ? writer_open(settings->statistics) : NULL;
-    struct analysis analysis = {queries, rankings_load(in, depth), window, settings->least_nes};
+    struct writer *curves = settings->curves ? writer_open(settings->curves) : NULL;
+    struct analysis analysis = {queries, rankings_load(in, depth), window, settings->least_nes,
+                                (size_t)settings->n_curves};
 
     writer_header(hits, "set\tmotif\tmember\tnes\tauc\trank_at_max");
     if (statistics)
         writer_header(statistics, "set\tmotif\tnes\tauc");
-    analyse(&analysis, sets + first, end - first, hits, statistics);
+    if (curves)
+        writer_header(curves, "set\tmotif\trank\trecovered\tmean\tbar\tnes\trank_at_max");
+    analyse(&analysis, sets + first, end - first, hits, statistics, curves);
     if (!analysis.n_enriched)
         warning("no hits: %zu sets were read, %zu analysed, and none of %zu motifs reaches an NES "
                 "of %g in them",
@@ -228,6 +270,8 @@ static void run(const struct cli *cli, const struct query_request *request,
     writer_close(hits);
     if (statistics)
         writer_close(statistics);
+    if (curves)
+        writer_close(curves);
     rankings_free(&analysis.rankings);
     free(sets);
     queries_free(queries);
@@ -237,8 +281,11 @@ static void run(const struct cli *cli, const struct query_request *request,
 int main(int argc, char **argv)
 {
     struct query_request request = DEFAULT_QUERY_REQUEST;
-    struct settings settings = {
-        .auc_fraction = 0.005, .rank_depth = NAN, .least_nes = 3, .most_missing = 0.2};
+    struct settings settings = {.auc_fraction = 0.005,
+                                .rank_depth = NAN,
+                                .least_nes = 3,
+                                .most_missing = 0.2,
+                                .n_curves = 5};
     const struct cli_option options[] = {
         QUERY_OPTIONS(request),
         {"auc-fraction", "SHARE", "share of the ranking that the AUC covers; SCENIC takes 0.05",
@@ -252,6 +299,10 @@ int main(int argc, char **argv)
          .real = &settings.most_missing, .min = 0, .max = 1},
         {"statistics", "FILE", "write the NES and AUC of every set and motif",
          .text = &settings.statistics},
+        {"curves", "FILE", "write the recovery curves of each set's best motifs, for grn-plot",
+         .text = &settings.curves},
+        {"curve-motifs", "N", "most curves of a set", .integer = &settings.n_curves, .min = 1,
+         .max = UINT32_MAX},
         {0},
     };
     const struct cli_program program = {

@@ -21,7 +21,7 @@ struct rise {
 
 size_t recovery_batch_size(const struct rankings *rankings)
 {
-    size_t set_bytes = rankings->depth * (sizeof(struct rise) + sizeof(double)) +
+    size_t set_bytes = rankings->depth * (sizeof(struct rise) + 2 * sizeof(double)) +
                        rankings->motifs->count * 2 * sizeof(double);
 
     return MIN(BATCH_BYTES / set_bytes + 1, MOST_BATCH_SETS);
@@ -100,6 +100,7 @@ static void set_bars(const struct rise *rises, size_t depth, double n_motifs,
         for (size_t set = 0; set < count; set++) {
             double sum = totals[set].sum += rises[rank * count + set].sum;
             double squares = totals[set].squares += rises[rank * count + set].squares;
+            batch[set].mean[rank] = sum / n_motifs;
             batch[set].bar[rank] =
                 (sum + 2 * sqrt(MAX(n_motifs * squares - sum * sum, 0))) / n_motifs;
         }
@@ -119,6 +120,7 @@ void recovery_measure(const struct rankings *rankings, size_t window, struct rec
     for (size_t set = 0; set < count; set++) {
         batch[set].auc = allocate(n_motifs, sizeof(double));
         batch[set].nes = allocate(n_motifs, sizeof(double));
+        batch[set].mean = allocate(depth, sizeof(double));
         batch[set].bar = allocate(depth, sizeof(double));
     }
     for (size_t first = 0; first < n_motifs; first += MOTIFS_AT_ONCE) {
@@ -148,6 +150,7 @@ void recovery_free(struct recovery *recovery)
     mapped_set_free(&recovery->set);
     free(recovery->auc);
     free(recovery->nes);
+    free(recovery->mean);
     free(recovery->bar);
 }
 
@@ -183,6 +186,16 @@ struct leading_edge edge_finder_find(struct edge_finder *finder, size_t motif)
         }
     }
     return edge;
+}
+
+void edge_finder_curve(const struct edge_finder *finder, double *heights)
+{
+    double height = 0;
+
+    for (size_t rank = 0; rank < finder->rankings->depth; rank++) {
+        uint32_t position = finder->position_of[finder->columns[rank]];
+        heights[rank] = height += position ? finder->recovery->set.weights[position - 1] : 0;
+    }
 }
 
 void edge_finder_free(struct edge_finder *finder)

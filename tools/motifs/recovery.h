@@ -9,7 +9,7 @@
 struct recovery {
     struct mapped_set set; /* the caller's; its weights have a positive sum */
     double *auc, *nes;     /* of each motif; NES is NaN if all motifs have the same AUC */
-    double *bar;           /* at each rank: the mean of the motifs' curves plus 2 deviations */
+    double *mean, *bar; /* at each rank: the mean of the motifs' curves; that plus 2 deviations */
 };
 
 /* How many sets to give recovery_measure at a time. */
@@ -38,6 +38,8 @@ struct edge_finder edge_finder_new(const struct rankings *rankings,
                                    const struct recovery *recovery);
 /* The result lasts until the next call. */
 struct leading_edge edge_finder_find(struct edge_finder *finder, size_t motif);
+/* The curve of the motif last found, at each of the rankings' ranks. */
+void edge_finder_curve(const struct edge_finder *finder, double *heights);
 void edge_finder_free(struct edge_finder *finder);
 
 #endif

@@ -15,14 +15,15 @@ struct plot_request {
     const char *labels, *label_column;
     const char *expression, *activity, *thresholds, *arrows;
     const char *region, *genes, *links;
-    int member; /* enum sets_member */
+    int64_t targets; /* of each regulon in a network */
+    int member;      /* enum sets_member: MEMBER_UNSET for plain sets */
 };
 
 /* Write one <svg> element, which serves as a file or inside HTML: it has no ids, style sheet or
  * links. False if there was nothing to show, which the figure then says. Bad input is fatal. */
 typedef bool plot_function(struct writer *out, const struct plot_request *request);
 
-plot_function plot_barcodes;  /* qc-frag's table; thresholds */
+plot_function plot_barcodes;  /* qc-frag's table */
 plot_function plot_sizes;     /* qc-frag --sizes-out */
 plot_function plot_tss;       /* qc-frag --profile-out */
 plot_function plot_qc;        /* qc-frag's table; thresholds */
@@ -33,9 +34,9 @@ plot_function plot_embedding; /* cell x y; labels, activity with names or top, a
 plot_function plot_heatmap;   /* rss; expression with labels, names, only, top */
 plot_function plot_rss;       /* rss; only, top */
 plot_function plot_auc;       /* aucell's matrix; thresholds, names, only, top */
-plot_function plot_binary;    /* auc-binarize's matrix; labels, names, only */
+plot_function plot_binary;    /* auc-binarize's matrix; labels, names, only, top */
 plot_function plot_overlap;   /* sets or eRegulons; member, names, only, top */
-plot_function plot_network;   /* eRegulons or regulons; names, only, top */
+plot_function plot_network;   /* eRegulons or regulons; names, only, top, targets */
 plot_function plot_locus;     /* frag-cov's bedGraph; region, genes, links */
 plot_function plot_velocity;  /* grnvel's curves; names, top */
 

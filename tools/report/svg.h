@@ -41,7 +41,7 @@ enum {
 };
 /* The first 7 are told apart with any colour vision; past 20 they are shades of earlier ones. */
 uint32_t svg_category_colour(size_t index);
-enum ramp { RAMP_VIRIDIS, RAMP_BLUES, RAMP_BLUE_RED };
+enum ramp { RAMP_VIRIDIS, RAMP_BLUES, RAMP_HEAT };
 /* `share` is clamped to 0 .. 1. */
 uint32_t svg_ramp_colour(enum ramp ramp, double share);
 
@@ -69,6 +69,7 @@ struct cloud {
     const uint32_t *shades, *colours;
     size_t count, n_colours;
     bool is_ordered;
+    double largest_radius; /* 3 if 0 */
 };
 void svg_cloud(struct svg *svg, struct box box, struct cloud cloud);
 
@@ -90,6 +91,9 @@ struct numeral {
     char text[48];
 };
 struct numeral svg_numeral(double value);
+/* Beside and above a grid of tiles whose corner is the origin. */
+void svg_row_name(struct svg *svg, size_t row, double side, const char *name);
+void svg_column_name(struct svg *svg, size_t column, double side, const char *name);
 
 /* Labels that keep clear of each other. Start from {.within = box}; free `taken`. */
 struct placer {
@@ -124,6 +128,7 @@ struct box svg_grid_box(size_t index, size_t across, double width, double height
 size_t svg_grid_across(size_t count);
 /* Draw the axes and the heading, which may be NULL. Ranges without extent are widened first. */
 void svg_panel(struct svg *svg, struct panel *panel, const char *heading);
+void svg_heading(struct svg *svg, struct box box, const char *heading);
 void svg_x_axis(struct svg *svg, const struct panel *panel);
 /* Values outside the ranges land on the edge. */
 struct point svg_at(const struct panel *panel, double x, double y);
@@ -145,6 +150,7 @@ void svg_legend_heading(struct svg *svg, struct legend *legend, const char *text
 struct point svg_legend_entry(struct svg *svg, struct legend *legend, const char *text);
 /* An entry with a dot if the pen has a fill, and else a line. */
 void svg_legend_key(struct svg *svg, struct legend *legend, const char *text, struct pen pen);
+void svg_legend_arrow(struct svg *svg, struct legend *legend, const char *text, struct pen pen);
 void svg_legend_ramp(struct svg *svg, struct legend *legend, enum ramp ramp, struct range range);
 
 #endif

@@ -169,6 +169,12 @@ static void settle(struct axis *axis)
         axis->range = (struct range){1, MAX(axis->range.high, 10)};
 }
 
+void svg_heading(struct svg *svg, struct box box, const char *heading)
+{
+    svg_text(svg, (struct point){box.x, box.y - 13}, heading,
+             (struct font){"heading", .widest = box.width + 50, .is_bold = true});
+}
+
 void svg_panel(struct svg *svg, struct panel *panel, const char *heading)
 {
     settle(&panel->x);
@@ -176,8 +182,7 @@ void svg_panel(struct svg *svg, struct panel *panel, const char *heading)
     svg_x_axis(svg, panel);
     draw_y_axis(svg, panel);
     if (heading)
-        svg_text(svg, (struct point){panel->box.x, panel->box.y - 13}, heading,
-                 (struct font){"heading", .widest = panel->box.width + 40, .is_bold = true});
+        svg_heading(svg, panel->box, heading);
 }
 
 struct box svg_grid_box(size_t index, size_t across, double width, double height)

@@ -33,7 +33,7 @@ uint32_t svg_ramp_colour(enum ramp ramp, double share)
     static const uint32_t stops[][7] = {
         [RAMP_VIRIDIS] = {0x440154, 0x443983, 0x31688e, 0x21918c, 0x35b779, 0x90d743, 0xfde725},
         [RAMP_BLUES] = {0xf7fbff, 0xd6e6f4, 0xabd0e6, 0x6baed6, 0x3787c0, 0x105ba4, 0x08306b},
-        [RAMP_BLUE_RED] = {0x2166ac, 0x67a9cf, 0xd1e5f0, 0xf7f7f7, 0xfddbc7, 0xef8a62, 0xb2182b}};
+        [RAMP_HEAT] = {0xfffbe8, 0xfff0b8, 0xfedf8b, 0xfec35a, 0xfd9f44, 0xf7743a, 0xe8452f}};
     double position = 6 * (share > 0 ? MIN(share, 1) : 0);
     size_t stop = MIN((size_t)position, 5);
 
@@ -84,6 +84,14 @@ void svg_legend_key(struct svg *svg, struct legend *legend, const char *text, st
         svg_circle(svg, at, 4.5, pen);
     else
         svg_line(svg, (struct point){at.x - 8, at.y}, (struct point){at.x + 8, at.y}, pen);
+}
+
+void svg_legend_arrow(struct svg *svg, struct legend *legend, const char *text, struct pen pen)
+{
+    struct point at = svg_legend_entry(svg, legend, text);
+
+    pen.role = "key";
+    svg_arrow(svg, (struct point){at.x - 8, at.y}, (struct point){at.x + 8, at.y}, pen);
 }
 
 void svg_legend_ramp(struct svg *svg, struct legend *legend, enum ramp ramp, struct range range)

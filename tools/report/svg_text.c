@@ -131,6 +131,18 @@ struct numeral svg_numeral(double value)
     return numeral;
 }
 
+void svg_row_name(struct svg *svg, size_t row, double side, const char *name)
+{
+    svg_text(svg, (struct point){-5, ((double)row + 0.5) * side - 0.5}, name,
+             (struct font){"row", END, .size = side < 13 ? side - 2 : 0});
+}
+
+void svg_column_name(struct svg *svg, size_t column, double side, const char *name)
+{
+    svg_text(svg, (struct point){((double)column + 0.5) * side - 0.5, -5}, name,
+             (struct font){"column", .size = side < 13 ? side - 2 : 0, .is_upright = true});
+}
+
 void svg_keep_clear(struct placer *placer, struct box box)
 {
     placer->taken = reserve(placer->taken, &placer->capacity, placer->count + 1, sizeof box);

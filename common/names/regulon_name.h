@@ -1,6 +1,6 @@
 /* What the name of a regulon says: GATA1_direct_+/+, GATA1_extended_-_+_(30g), GATA1(+), GATA1. */
-#ifndef DYNAMICS_REGULON_NAME_H
-#define DYNAMICS_REGULON_NAME_H
+#ifndef NAMES_REGULON_NAME_H
+#define NAMES_REGULON_NAME_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "regulon_name.h"
+#include "names/regulon_name.h"
 
 #include "base/cstring.h"
 #include "base/memory.h"

@@ -1,0 +1,195 @@
+/* Regulons by labels: the TF's expression as colour, and the regulon's specificity as a dot. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "names/join.h"
+#include "names/labels.h"
+#include "names/regulon_name.h"
+#include "plot_choice.h"
+#include "plot_tables.h"
+#include "stats/sort.h"
+
+enum { USUAL_TOP = 50, SIDE = 17 };
+
+struct heat_map {
+    struct specificities rss;
+    struct picks rows, columns;
+    struct range range; /* of the scores shown */
+    struct names *tfs;
+    uint32_t *tf_of_row;
+    double *expression; /* [tf * labels + label], from 0 to 1 or NaN; or NULL */
+};
+
+/* Labels take turns: first the most specific regulon of each, then the second ... */
+static struct picks choose_regulons(const struct specificities *rss,
+                                    const struct plot_request *request)
+{
+    size_t count = rss->regulons->count;
+    double *merits = allocate(count, sizeof *merits);
+    uint32_t *order = allocate(count, sizeof *order);
+
+    for (size_t label = 0; count && label < rss->labels->count; label++) {
+        const double *scores = rss->of_label[label];
+        sort_order(scores, count, DESCENDING, order);
+        for (size_t rank = 0; rank < count && !isnan(scores[order[rank]]); rank++) {
+            double score = scores[order[rank]], tie_breaker = score / (2 + 2 * fabs(score));
+            merits[order[rank]] = MAX(merits[order[rank]], (double)(count - rank) + tie_breaker);
+        }
+    }
+    struct picks picks =
+        plot_choose(request, (struct choice){rss->regulons, "regulons", USUAL_TOP, merits});
+    free(merits);
+    free(order);
+    return picks;
+}
+
+/* By the label of their highest score and then by that score, which makes a diagonal. */
+static void order_rows(const struct heat_map *map)
+{
+    double *columns = allocate(map->rss.regulons->count, sizeof *columns);
+    double *lacks = allocate(map->rss.regulons->count, sizeof *lacks);
+
+    for (size_t row = 0; row < map->rows.count; row++) {
+        uint32_t regulon = map->rows.items[row];
+        lacks[regulon] = INFINITY;
+        for (size_t column = 0; column < map->columns.count; column++) {
+            double lack = -map->rss.of_label[map->columns.items[column]][regulon];
+            if (lack < lacks[regulon]) {
+                lacks[regulon] = lack;
+                columns[regulon] = (double)column;
+            }
+        }
+    }
+    picks_sort(map->rows, lacks);
+    picks_sort(map->rows, columns);
+    free(columns);
+    free(lacks);
+}
+
+/* `own_label` gives each label of the map its number among the cells' labels. */
+static void scale_means(struct sparse_row row, const struct labels *labels,
+                        const uint32_t *own_label, size_t count, double *means)
+{
+    double *sums = allocate(labels->names->count, sizeof *sums);
+    struct range range = EMPTY_RANGE;
+
+    for (size_t i = 0; i < row.count; i++)
+        if (labels->of_cell[row.columns[i]] != NO_NAME)
+            sums[labels->of_cell[row.columns[i]]] += row.values[i];
+    for (size_t i = 0; i < count; i++) {
+        if (own_label[i] != NO_NAME)
+            means[i] = sums[own_label[i]] / (double)labels->sizes[own_label[i]];
+        range_include(&range, means[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        means[i] = (means[i] - range.low) / (range.high > range.low ? range.high - range.low : 1);
+    free(sums);
+}
+
+static void read_expression(struct heat_map *map, const struct plot_request *request)
+{
+    const char *paths[] = {request->expression};
+    struct matrix_reader *in = matrix_open((struct strings){paths, 1}, GENE_ROWS);
+    struct labels *labels = labels_read(request->labels, request->label_column, matrix_columns(in));
+    uint32_t *own_label = join_features(map->rss.labels, labels->names, "labels");
+    struct name_finder finder = name_finder_new(map->tfs);
+    size_t n_labels = map->columns.count;
+
+    map->expression = allocate(map->tfs->count * n_labels, sizeof *map->expression);
+    for (size_t i = 0; i < map->tfs->count * n_labels; i++)
+        map->expression[i] = NAN;
+    for (const struct matrix_row *row; (row = matrix_next(in));) {
+        uint32_t tf = name_finder_find(&finder, row->name);
+        if (tf != NO_NAME)
+            scale_means(matrix_row_sparse(row), labels, own_label, n_labels,
+                        map->expression + tf * n_labels);
+    }
+    free(join_rows(map->tfs, matrix_row_names(in), matrix_columns(in), "TFs"));
+    name_finder_free(&finder);
+    free(own_label);
+    labels_free(labels);
+    matrix_close(in);
+}
+
+/* The area grows evenly from the least score to the greatest. */
+static void draw_dot(struct svg *svg, const struct heat_map *map, struct point at, double score,
+                     const char *role)
+{
+    double share = (score - map->range.low) / (map->range.high - map->range.low);
+
+    svg_circle(svg, at, sqrt(0.5 + 30 * MAX(share, 0)), (struct pen){role, .fill = INK});
+}
+
+/* Returns whether it lacks expression. */
+static bool draw_tile(struct svg *svg, const struct heat_map *map, size_t row, size_t column)
+{
+    uint32_t label = map->columns.items[column];
+    double score = map->rss.of_label[label][map->rows.items[row]];
+    double level =
+        map->expression ? map->expression[map->tf_of_row[row] * map->columns.count + label] : NAN;
+    struct box box = {(double)column * SIDE, (double)row * SIDE, SIDE - 1, SIDE - 1};
+
+    svg_rectangle(
+        svg, box,
+        (struct pen){"tile", .fill = isnan(level) ? FAINT : svg_ramp_colour(RAMP_HEAT, level)});
+    if (!isnan(score))
+        draw_dot(svg, map, (struct point){box.x + box.width / 2, box.y + box.height / 2}, score,
+                 "dot");
+    return isnan(level);
+}
+
+static void draw_map(struct svg *svg, const struct heat_map *map)
+{
+    double ticks[MOST_TICKS];
+    bool has_gaps = false;
+
+    for (size_t row = 0; row < map->rows.count; row++) {
+        svg_row_name(svg, row, SIDE, map->rss.regulons->text[map->rows.items[row]]);
+        for (size_t column = 0; column < map->columns.count; column++)
+            has_gaps |= draw_tile(svg, map, row, column);
+    }
+    for (size_t column = 0; column < map->columns.count; column++)
+        svg_column_name(svg, column, SIDE, map->rss.labels->text[map->columns.items[column]]);
+    struct legend legend = svg_legend(svg, 0, 0);
+    svg_legend_heading(svg, &legend, "Specificity (RSS)");
+    for (size_t i = svg_ticks(map->range, 5, ticks); i--;)
+        draw_dot(svg, map, svg_legend_entry(svg, &legend, svg_numeral(ticks[i]).text), ticks[i],
+                 "key");
+    if (!map->expression)
+        return;
+    svg_legend_heading(svg, &legend, "TF expression (scaled)");
+    svg_legend_ramp(svg, &legend, RAMP_HEAT, (struct range){0, 1});
+    if (has_gaps)
+        svg_legend_key(svg, &legend, "Not measured", (struct pen){.fill = FAINT});
+}
+
+bool plot_heatmap(struct writer *out, const struct plot_request *request)
+{
+    struct heat_map map = {specificities_read(request->inputs), .range = EMPTY_RANGE};
+    struct svg svg = {0};
+
+    map.columns = picks_in_natural_order(map.rss.labels);
+    map.rows = choose_regulons(&map.rss, request);
+    if (!request->names.count)
+        order_rows(&map);
+    map.tfs = names_new(map.rss.regulons->source);
+    map.tf_of_row = allocate(map.rows.count, sizeof *map.tf_of_row);
+    for (size_t row = 0; row < map.rows.count; row++) {
+        uint32_t regulon = map.rows.items[row];
+        map.tf_of_row[row] = regulon_name_parse(map.rss.regulons->text[regulon], map.tfs).tf;
+        for (size_t label = 0; label < map.columns.count; label++)
+            range_include(&map.range, map.rss.of_label[label][regulon]);
+    }
+    map.range = range_padded(map.range, 0);
+    if (map.rows.count && request->expression)
+        read_expression(&map, request);
+    if (map.rows.count)
+        draw_map(&svg, &map);
+    free(map.rows.items);
+    free(map.columns.items);
+    free(map.tf_of_row);
+    free(map.expression);
+    names_free(map.tfs);
+    specificities_free(&map.rss);
+    return svg_finish(&svg, "Specificity of regulons by label", request->title, out);
+}
