@@ -6,8 +6,9 @@ export PATH=$GRNUTILS_BUILD/bench:$PATH
 
 # measure 'PIPELINE': sets CPU and WALL in seconds, and PEAK, in MB, of the largest process.
 measure() {
-    /usr/bin/time -o .time -f '%U %S %e %M' bash -eo pipefail -c "$1"
-    read -r CPU WALL PEAK < <(awk '{ printf "%.2f %.2f %.0f\n", $1 + $2, $3, $4 / 1024 }' .time)
+    local TIMEFORMAT='%3U %3S %3R' # the shell's clock has a digit more
+    { time /usr/bin/time -o .peak -f %M bash -eo pipefail -c "$1" 2>&3; } 3>&2 2>.time
+    read -r CPU WALL PEAK < <(paste .time .peak | awk '{ print $1 + $2, $3, $4 / 1024 }')
 }
 
 # calculate 'EXPRESSION'
@@ -15,21 +16,96 @@ calculate() {
     awk "BEGIN { print $1 }"
 }
 
-# report STEP [PEER PEER_CPU measured|stated MUST]: a line on the last measurement.
+# judge STEP AGAINST ITS_FIGURE RATIO ['>= N' | '<= N']: a line on the last measurement.
+judge() {
+    local verdict=-
+    [[ ! ${5:-} ]] || verdict=$(calculate "($4 $5 ? \"met\" : \"MISSED\")")
+    printf '%s\t%.3f\t%.3f\t%.0f\t%s\t%.3f\t%.3g\t%s\t%s\n' \
+        "$1" "$CPU" "$WALL" "$PEAK" "$2" "$3" "$4" "${5:--}" "$verdict"
+}
+
+# report STEP [PEER PEER_CPU measured|stated [MUST]]: the ratio is the peer's CPU time over ours.
 # "stated" marks a peer's time that is worked out from a published rate, not run here.
 report() {
-    awk -v step="$1" -v cpu="$CPU" -v wall="$WALL" -v peak="$PEAK" -v peer="${2:-}" \
-        -v peer_cpu="${3:-}" -v source="${4:-}" -v must="${5:-}" 'BEGIN {
-        printf "%s\t%.2f\t%.2f\t%d", step, cpu, wall, peak
-        if (peer == "") { print "\t-\t-\t-\t-\t-"; exit }
-        ratio = peer_cpu / (cpu > 0.01 ? cpu : 0.01)
-        printf "\t%s (%s)\t%.2f\t%.3g\t%s\t%s\n", peer, source, peer_cpu, ratio, must == "" ? "-" : must,
-            (must == "" ? "-" : ratio >= must ? "met" : "MISSED")
-    }'
+    if (($# == 1)); then
+        printf '%s\t%.3f\t%.3f\t%.0f\t-\t-\t-\t-\t-\n' "$1" "$CPU" "$WALL" "$PEAK"
+    else
+        judge "$1" "$2 ($4)" "$3" "$(calculate "$3 / $CPU")" "${5:+>= $5}"
+    fi
 }
 
 # has_python MODULE: whether a peer can be imported by $PYTHON.
 export PYTHON=${PYTHON:-python3}
 has_python() {
     "$PYTHON" -c "import $1" 2>/dev/null
+}
+
+# needs_data: ends a benchmark that cannot run without the public data.
+needs_data() {
+    [[ -d ${GRNUTILS_DATA:-} ]] && return
+    echo "${0##*/}: skipped; set DATA to the folder of public data" >&2
+    exit 0
+}
+
+# ---- Tables of commands; see commands.txt ----
+
+# run_table TABLE FUNCTION: run each line on one thread, and call FUNCTION COMMAND after a timed one.
+run_table() {
+    local line lines
+    mapfile -t lines < <(sed -e ':join' -e '/\\$/ { N; s/\\\n *//; b join' -e '}' -e '/^#/d; /^$/d' "$1")
+    for line in "${lines[@]}"; do
+        GRNUTILS_THREADS=1 measure "{ ${line#+ }; } 2>messages" || { cat messages >&2 && exit 1; }
+        [[ $line == +* ]] || "$2" "${line% >*}"
+    done
+}
+
+# reading_time COMMAND: the CPU time of unzipping the files that it names, and counting their lines.
+reading_time() (
+    local word reading=:
+    set -f
+    for word in $1; do
+        [[ -e $word ]] || continue
+        reading+="; find -L $word -type f -name '*.gz' -exec gzip -dc {} + -o -type f -exec cat {} +"
+    done
+    measure "{ $reading; } | wc -l >/dev/null"
+    echo "$CPU"
+)
+
+# ---- Whole workflows ----
+
+# workflow FOLDER SETTING...: run scenicplus-run, and leave in FOLDER.costs the step, CPU, WALL and
+# PEAK of each step and lastly of all. Of a step that ran again, the latest cost counts.
+workflow() {
+    make -f "$BENCH_SOURCE/timed-steps.mk" OUT="$1" "${@:2}" 2>messages || { cat messages >&2 && exit 1; }
+    awk -F , 'NF == 5 {
+        sub("^[^/]*/", "", $1)
+        if (!($1 in cpu)) steps[++n] = $1
+        cpu[$1] = $2 + $3; wall[$1] = $4; peak[$1] = $5 / 1024
+    } END {
+        for (i = 1; i <= n; i++) {
+            print step = steps[i], cpu[step], wall[step], peak[step]
+            cpu["all"] += cpu[step]; wall["all"] += wall[step]
+            if (peak[step] > peak["all"]) peak["all"] = peak[step]
+        }
+        print "all", cpu["all"], wall["all"], peak["all"]
+    }' "$1.times" >"$1.costs"
+}
+
+# report_steps FOLDER: the steps that take a second; the whole run stays as the last measurement.
+report_steps() {
+    local step
+    while read -r step CPU WALL PEAK && [[ $step != all ]]; do
+        [[ $(calculate "($CPU < 1)") == 1 ]] || report "  $step"
+    done <"$1.costs"
+}
+
+# simulate_multiome PARTS: the standard sample in data/, or one with that many times less genome.
+simulate_multiome() {
+    [[ -f data/truth.tsv ]] || sim-multiome -q --out data --cells 10000 --types 12 --tfs 500 --motifs 2000 \
+        --genes $((15000 / $1)) --regions $((300000 / $1)) --fragments $((150000000 / $1)) \
+        --umis $((4000 / $1)) --peak-counts $((6600 / $1)) --barcodes $((700000 / $1))
+    # shellcheck disable=SC2034
+    MULTIOME=(RNA=data/filtered_feature_bc_matrix FRAGMENTS=data/atac_fragments.tsv.gz
+        LABELS=data/labels.tsv GENOME=data/genome.fa GENES=data/genes.gtf MOTIFS=data/motifs.jaspar
+        MOTIF2TF=data/motif2tf.tbl TOPICS=40)
 }

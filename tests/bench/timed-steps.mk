@@ -1,0 +1,5 @@
+# scenicplus-run, with the cost of each step appended to $(OUT).times.
+include $(GRNUTILS_BUILD)/bin/scenicplus-run
+
+SHELL := /usr/bin/time
+.SHELLFLAGS = -a -o $(OUT).times -f $@,%U,%S,%e,%M $(SHARE)/run-step -c
