@@ -7,7 +7,7 @@ export PATH=$GRNUTILS_BUILD/bench:$PATH
 # measure 'PIPELINE': sets CPU and WALL in seconds, and PEAK, in MB, of the largest process.
 measure() {
     local TIMEFORMAT='%3U %3S %3R' # the shell's clock has a digit more
-    { time /usr/bin/time -o .peak -f %M bash -eo pipefail -c "$1" 2>&3; } 3>&2 2>.time
+    { time /usr/bin/time -o .peak -f %M bash -eo pipefail -c "$1" 2>&3; } 3>&2 2>.time || return
     read -r CPU WALL PEAK < <(paste .time .peak | awk '{ print $1 + $2, $3, $4 / 1024 }')
 }
 
@@ -65,7 +65,7 @@ reading_time() (
     set -f
     for word in $1; do
         [[ -e $word ]] || continue
-        reading+="; find -L $word -type f -name '*.gz' -exec gzip -dc {} + -o -type f -exec cat {} +"
+        reading+="; find -L $word -type f -name '*.gz' -exec bgzip -dc {} \; -o -type f -exec cat {} +"
     done
     measure "{ $reading; } | wc -l >/dev/null"
     echo "$CPU"
@@ -103,7 +103,7 @@ report_steps() {
 simulate_multiome() {
     [[ -f data/truth.tsv ]] || sim-multiome -q --out data --cells 10000 --types 12 --tfs 500 --motifs 2000 \
         --genes $((15000 / $1)) --regions $((300000 / $1)) --fragments $((150000000 / $1)) \
-        --umis $((4000 / $1)) --peak-counts $((6600 / $1)) --barcodes $((700000 / $1))
+        --umis $((4000 / $1)) --barcodes $((700000 / $1))
     # shellcheck disable=SC2034
     MULTIOME=(RNA=data/filtered_feature_bc_matrix FRAGMENTS=data/atac_fragments.tsv.gz
         LABELS=data/labels.tsv GENOME=data/genome.fa GENES=data/genes.gtf MOTIFS=data/motifs.jaspar
