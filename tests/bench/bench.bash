@@ -49,6 +49,14 @@ needs_data() {
 
 # ---- Tables of commands; see commands.txt ----
 
+# enter_sample FOLDER CELLS REGIONS MOTIFS: a cell has as many counts whatever the sizes.
+enter_sample() {
+    mkdir -p "$1" && cd "$1"
+    measure "sim-multiome -q --threads 1 --out data --cells $2 --regions $3 --motifs $4 --genes 1000 \
+        --tfs 100 --planted 20 --branches 3 --umis 500 --fragments $((400 * $2)) --barcodes $((5 * $2)) \
+        --spacing 3000"
+}
+
 # run_table TABLE FUNCTION: run each line on one thread, and call FUNCTION COMMAND after a timed one.
 run_table() {
     local line lines
@@ -59,17 +67,16 @@ run_table() {
     done
 }
 
-# reading_time COMMAND: the CPU time of unzipping the files that it names, and counting their lines.
-reading_time() (
-    local word reading=:
-    set -f
-    for word in $1; do
-        [[ -e $word ]] || continue
-        reading+="; find -L $word -type f -name '*.gz' -exec bgzip -dc {} \; -o -type f -exec cat {} +"
+# report_beside_reading COMMAND: the floor is to unzip the files that it names and count their lines.
+report_beside_reading() {
+    local word words reading=:
+    read -ra words <<<"$1"
+    for word in "${words[@]}"; do
+        [[ ! -e $word ]] ||
+            reading+="; find -L $word -name '*.gz' -exec bgzip -dc {} \; -o -type f -exec cat {} +"
     done
-    measure "{ $reading; } | wc -l >/dev/null"
-    echo "$CPU"
-)
+    report "$1" reading "$(measure "{ $reading; } | wc -l >/dev/null" && echo "$CPU")" measured
+}
 
 # ---- Whole workflows ----
 
