@@ -56,6 +56,27 @@ small() {
         cmp - <(aucell --sets "$CASE/sets.tsv" "$CASE/expr.tsv")
 }
 
+@test "a matrix of several slabs scores as its parts do" {
+    awk 'BEGIN {
+        printf "#gene"
+        for (cell = 1; cell <= 33000; cell++) printf "\tc%d", cell
+        for (gene = 1; gene <= 8; gene++) {
+            printf "\ng%d", gene
+            for (cell = 1; cell <= 33000; cell++) printf "\t%d", (gene > 1) * (cell * gene % (gene + 9) % 4)
+        }
+        print ""
+    }' >wide
+    tsv 's g'{1,2,5} 't g'{3,8} >sets
+    aucell --sets sets --top-rank 4 wide >whole
+    for columns in 2-12000 12001-24000 24001-; do
+        cut -f "1,$columns" wide | aucell --sets sets --top-rank 4 | diff - <(cut -f "1,$columns" whole)
+    done
+    median=$(mat-cat --to long wide | awk '!/^#/ && $3 > 0 { n[$2]++ } END { for (i = 1; i <= 33000; i++) print n["c" i] + 0 }' |
+        sort -n | sed -n 16500p)
+    aucell --sets sets --top-detected 0.5 wide | cmp - <(aucell --sets sets --top-rank "$median" wide)
+    same_bytes_everywhere aucell --sets sets --top-rank 4 wide
+}
+
 @test "no sets, or no rows, give a header" {
     small
     tsv '#set member' >none

@@ -9,6 +9,7 @@
 #include "matrix/write.h"
 #include "names/join.h"
 #include "names/sets.h"
+#include "slabs.h"
 #include "stats/sort.h"
 
 enum variant { VARIANT_PYTHON, VARIANT_R };
@@ -42,7 +43,7 @@ static void check_weights(const struct sets *sets)
                      sets->names->text[set]);
 }
 
-static struct present_sets find_members(const struct sets *sets, const struct matrix_store *matrix,
+static struct present_sets find_members(const struct sets *sets, const struct slabs *matrix,
                                         const struct settings *settings)
 {
     size_t n_sets = sets->names->count, n_entries = n_sets ? sets->first[n_sets] : 0, n_partial = 0;
@@ -89,16 +90,19 @@ static struct present_sets find_members(const struct sets *sets, const struct ma
     return present;
 }
 
-static double quantile_of_detected(const struct matrix_store *matrix, double share)
+static double quantile_of_detected(struct slabs *matrix, double share)
 {
     size_t n_cells = matrix->columns->count;
     double *detected = allocate(n_cells + 1, sizeof *detected);
 
-    if (matrix->model)
+    if (matrix_topic_model(matrix->reader))
         fail("%s: --top-detected needs counts, not a topic model; use --top-fraction",
              matrix->rows->source);
-    for (size_t i = 0; i < sparse_count(&matrix->entries); i++)
-        detected[matrix->entries.columns[i]] += matrix->entries.values[i] > 0;
+    for (size_t slab = 0; slab < matrix->count; slab++) {
+        const struct sparse *entries = &slabs_get(matrix, slab)->entries;
+        for (size_t i = 0; i < sparse_count(entries); i++)
+            detected[slab * SLAB_CELLS + entries->columns[i]] += entries->values[i] > 0;
+    }
     sort_doubles(detected, n_cells);
     double position = share * (double)(MAX(n_cells, 1) - 1), below = floor(position);
     const double *at = detected + (size_t)below;
@@ -107,7 +111,7 @@ static double quantile_of_detected(const struct matrix_store *matrix, double sha
     return quantile;
 }
 
-static size_t choose_cutoff(const struct matrix_store *matrix, const struct settings *settings)
+static size_t choose_cutoff(struct slabs *matrix, const struct settings *settings)
 {
     double n_rows = (double)matrix->rows->count, cutoff = settings->top_fraction * n_rows;
 
@@ -158,7 +162,28 @@ static void write_set(void *context, size_t set, size_t thread, struct writer *o
     writer_end_row(out);
 }
 
-static void score_sets(const struct matrix_store *matrix, const struct present_sets *sets,
+/* auc_areas, a slab at a time. */
+static size_t find_areas(struct slabs *matrix, size_t cutoff, const struct auc_set *sets,
+                         size_t n_sets, double *areas)
+{
+    if (matrix->count == 1)
+        return auc_areas(slabs_get(matrix, 0), cutoff, sets, n_sets, areas);
+    double *some = allocate(n_sets * SLAB_CELLS, sizeof *some);
+    size_t n_shallow = 0;
+
+    for (size_t slab = 0; slab < matrix->count; slab++) {
+        const struct matrix_store *part = slabs_get(matrix, slab);
+        size_t width = part->columns->count;
+        n_shallow += auc_areas(part, cutoff, sets, n_sets, some);
+        for (size_t set = 0; set < n_sets; set++)
+            memcpy(areas + set * matrix->columns->count + slab * SLAB_CELLS, some + set * width,
+                   width * sizeof *some);
+    }
+    free(some);
+    return n_shallow;
+}
+
+static void score_sets(struct slabs *matrix, const struct present_sets *sets,
                        const struct settings *settings, struct shard shard, struct writer *out)
 {
     size_t cutoff = choose_cutoff(matrix, settings), n_cells = matrix->columns->count;
@@ -169,7 +194,7 @@ static void score_sets(const struct matrix_store *matrix, const struct present_s
     progress_start("cells and sets", (end - first + at_once - 1) / at_once * n_cells + end - first);
     for (; first < end; first += at_once) {
         size_t count = MIN(at_once, end - first);
-        n_shallow = auc_areas(matrix, cutoff, sets->items + first, count, areas);
+        n_shallow = find_areas(matrix, cutoff, sets->items + first, count, areas);
         writer_parallel(out, count, write_set,
                         &(struct scores){settings, sets->items + first, sets->names + first, cutoff,
                                          n_cells, areas});
@@ -182,7 +207,7 @@ static void score_sets(const struct matrix_store *matrix, const struct present_s
     free(areas);
 }
 
-static struct matrix_store *load_matrix(struct strings paths, const struct sets *sets, int rows)
+static struct slabs *load_matrix(struct strings paths, const struct sets *sets, int rows)
 {
     struct region_name region;
 
@@ -194,7 +219,7 @@ static struct matrix_store *load_matrix(struct strings paths, const struct sets 
         fail("%s: this is a ranking of motifs, where expression or accessibility is needed",
              matrix_columns(in)->source);
     progress_start("rows", 0);
-    struct matrix_store *matrix = matrix_store_load(in);
+    struct slabs *matrix = slabs_load(in);
     progress_end();
     return matrix;
 }
@@ -236,7 +261,7 @@ int main(int argc, char **argv)
         fail_usage("--top-rank and --top-detected both set the cut-off; give one");
     struct sets *sets = sets_read(set_paths, request);
     check_weights(sets);
-    struct matrix_store *matrix = load_matrix(cli.inputs, sets, rows);
+    struct slabs *matrix = load_matrix(cli.inputs, sets, rows);
     struct present_sets present = find_members(sets, matrix, &settings);
     struct writer *out = writer_open(cli.output);
 
@@ -251,7 +276,7 @@ int main(int argc, char **argv)
     free(present.names);
     free(present.rows);
     free(present.weights);
-    matrix_store_free(matrix);
+    slabs_free(matrix);
     sets_free(sets);
     return cli_finish();
 }
