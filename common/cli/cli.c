@@ -8,19 +8,20 @@
 #include "base/memory.h"
 #include "base/staging.h"
 #include "cli/help.h"
+#include "intervals/chromosome.h"
 #include "names/join.h"
 #include "simd/dispatch.h"
 #include "text/number.h"
 #include "text/writer.h"
 #include "threads/parallel.h"
 
-enum { DEFAULT_SEED = 555, MOST_THREADS = 1024, MOST_SHARED_OPTIONS = 9 };
+enum { DEFAULT_SEED = 555, MOST_THREADS = 1024, MOST_SHARED_OPTIONS = 11 };
 
 struct shared_values {
-    const char *output, *shard;
+    const char *output, *shard, *aliases;
     int64_t threads, seed;
     double min_shared_cells;
-    bool quiet, help, version;
+    bool ignores_case, quiet, help, version;
 };
 
 /* Lists made from the command line; they last until cli_finish. */
@@ -172,6 +173,13 @@ static void list_shared_options(struct cli_option *next, struct shared_values *v
         *next++ = (struct cli_option){"min-shared-cells", "SHARE",
                                       "least share of the shorter list of cells that must match",
                                       .real = &values->min_shared_cells, .max = 1};
+    if (traits & CLI_JOINS_GENES)
+        *next++ = (struct cli_option){"ignore-case", NULL, "match gene names whatever their case",
+                                      .flag = &values->ignores_case};
+    if (traits & CLI_JOINS_CHROMOSOMES)
+        *next++ = (struct cli_option){"chrom-aliases", "FILE",
+                                      "a line for each chromosome, with all of its names",
+                                      .text = &values->aliases};
     if (traits & CLI_SHARD)
         *next++ = (struct cli_option){"shard", "I/N", "do part I of N; join the parts with cat",
                                       .text = &values->shard};
@@ -256,6 +264,10 @@ struct cli cli_parse(int argc, char **argv, const struct cli_program *program)
     message_set_quiet(values.quiet);
     parallel_set_threads((size_t)values.threads);
     join_set_least_cell_share(values.min_shared_cells);
+    if (program->traits & CLI_JOINS_GENES)
+        join_set_case(values.ignores_case ? CASE_IGNORED : CASE_MAY_BE_IGNORED);
+    if (values.aliases)
+        chromosome_aliases_read(values.aliases);
     simd_level(); /* a bad GRNUTILS_ISA is refused before any work */
     cli.output = values.output ? values.output : "-";
     cli.seed = (uint64_t)values.seed;

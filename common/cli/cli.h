@@ -31,10 +31,12 @@ struct cli_option {
 
 /* Shared options beyond -o, -q, --threads, --seed, --help and --version, which every tool has. */
 enum {
-    CLI_SHARD = 1,       /* --shard I/N */
-    CLI_JOINS_CELLS = 2, /* --min-shared-cells, for tools that call join_cells or labels_read */
-    CLI_ONE_INPUT = 4,   /* at most one operand */
-    CLI_NO_INPUT = 8,    /* no operand */
+    CLI_SHARD = 1,        /* --shard I/N */
+    CLI_JOINS_CELLS = 2,  /* --min-shared-cells, for tools that call join_cells or labels_read */
+    CLI_ONE_INPUT = 4,    /* at most one operand */
+    CLI_NO_INPUT = 8,     /* no operand */
+    CLI_JOINS_GENES = 16, /* --ignore-case, for tools that match genes by join_features */
+    CLI_JOINS_CHROMOSOMES = 32, /* --chrom-aliases, for tools that match chromosomes */
 };
 
 struct cli_program {

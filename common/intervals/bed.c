@@ -2,13 +2,19 @@
 
 #include <inttypes.h>
 
-#include "text/number.h"
+#include "base/limits.h"
+#include "text/header.h"
+
+static bool is_meant_as_coordinate(const char *field)
+{
+    return is_digit(field[*field == '-']) || header_is_missing_value(field);
+}
 
 static bool has_coordinates(const void *context, char *const *fields, size_t count)
 {
     (void)context;
     /* Bad coordinates too, or a faulty first row would pass for a header and be lost. */
-    return count >= 3 && number_is_numeral(fields[1]) && number_is_numeral(fields[2]);
+    return count >= 3 && (is_meant_as_coordinate(fields[1]) || is_meant_as_coordinate(fields[2]));
 }
 
 const struct table_kind bed_kind = {.name = "BED intervals",
@@ -27,5 +33,8 @@ struct interval bed_interval(const struct table *table)
                 "the end %" PRId64 " is not after the start %" PRId64
                 "; BED counts from 0 and leaves out the end",
                 interval.end, interval.start);
+    if (interval.end > LAST_COORDINATE)
+        fail_at(table_place(table), "the end %" PRId64 " is past the limit of %" PRId64,
+                interval.end, (int64_t)LAST_COORDINATE);
     return interval;
 }

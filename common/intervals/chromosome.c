@@ -1,32 +1,97 @@
 #include "intervals/chromosome.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
-#include "text/lines.h"
-#include "text/table.h"
+#include "text/header.h"
+#include "text/preamble.h"
 
-const char *chromosome_bare_name(const char *name)
+/* Bare names, line after line. They last as long as the process. */
+static struct {
+    struct names *names;
+    uint32_t *first_of_line; /* of each name */
+} aliases;
+
+static const char *without_prefix(const char *name)
 {
     const char *bare = starts_with(name, "chr") ? name + 3 : name;
 
     return same_text(bare, "M") ? "MT" : bare;
 }
 
+void chromosome_aliases_read(const char *path)
+{
+    struct lines *lines = lines_open(path);
+    struct fields fields = {0};
+    size_t capacity = 0;
+
+    aliases.names = names_new(lines_display_name(path));
+    for (char *line; (line = lines_next(lines, NULL));) {
+        uint32_t first = (uint32_t)aliases.names->count;
+        if (*line == '#' || preamble_is_filler(line))
+            continue;
+        fields_split(&fields, line, fields_detect_separator(line), lines_place(lines));
+        if (fields.count < 2 || fields.count > MOST_ALIASES)
+            fail_at(lines_place(lines),
+                    "%zu field%s, where 2 to %d names of a chromosome are needed", fields.count,
+                    fields.count == 1 ? "" : "s", MOST_ALIASES);
+        for (size_t i = 0; i < fields.count; i++) {
+            if (header_is_missing_value(fields.text[i]))
+                continue;
+            uint32_t name = names_add(aliases.names, without_prefix(fields.text[i]));
+            if (name < first)
+                fail_at(lines_place(lines),
+                        "'%s' is on an earlier line too; give each chromosome one line, of names "
+                        "alone",
+                        fields.text[i]);
+            aliases.first_of_line =
+                reserve(aliases.first_of_line, &capacity, name + 1, sizeof name);
+            aliases.first_of_line[name] = first;
+        }
+    }
+    free(fields.text);
+    lines_close(lines);
+}
+
+/* The number of the first name on the line of this one, or NO_NAME. */
+static uint32_t find_aliases(const char *name)
+{
+    uint32_t found = aliases.names ? names_find(aliases.names, without_prefix(name)) : NO_NAME;
+
+    return found == NO_NAME ? NO_NAME : aliases.first_of_line[found];
+}
+
+const char *chromosome_bare_name(const char *name)
+{
+    uint32_t first = find_aliases(name);
+
+    return first == NO_NAME ? without_prefix(name) : aliases.names->text[first];
+}
+
+static void add_spellings(struct spelt_as *found, const struct names *chromosomes, const char *bare)
+{
+    char *prefixed = format_text("chr%s", bare);
+    const char *spellings[] = {bare, prefixed, "chrM", "M"};
+
+    for (size_t i = 0; i < (same_text(bare, "MT") ? 4U : 2U); i++) {
+        uint32_t number = names_find(chromosomes, spellings[i]);
+        if (number != NO_NAME)
+            found->numbers[found->count++] = number;
+    }
+    free(prefixed);
+}
+
 struct spelt_as chromosome_find_all(const struct names *chromosomes, const char *name)
 {
-    const char *bare = chromosome_bare_name(name);
-    char prefixed[256];
-    bool fits = snprintf(prefixed, sizeof prefixed, "chr%s", bare) < (int)sizeof prefixed;
-    const char *spellings[] = {bare, fits ? prefixed : name, "chrM", "M"};
-    size_t n_spellings = same_text(bare, "MT") ? 4 : fits || bare != name ? 2 : 1;
+    uint32_t first = find_aliases(name);
     struct spelt_as found = {0};
 
-    for (size_t i = 0; i < n_spellings; i++) {
-        found.numbers[found.count] = names_find(chromosomes, spellings[i]);
-        found.count += found.numbers[found.count] != NO_NAME;
-    }
+    if (first == NO_NAME)
+        add_spellings(&found, chromosomes, without_prefix(name));
+    for (size_t i = first;
+         first != NO_NAME && i < aliases.names->count && aliases.first_of_line[i] == first; i++)
+        add_spellings(&found, chromosomes, aliases.names->text[i]);
     return found;
 }
 
@@ -56,7 +121,7 @@ uint32_t *chromosomes_join(const struct names *from, const struct names *to)
     }
     if (!has_match && from->count && to->count)
         fail("%s: no chromosome in common with %s ('%s' against '%s'); check the species, or "
-             "rename the chromosomes of one file by an alias table",
+             "give an alias table with --chrom-aliases",
              from->source, to->source, from->text[0], to->text[0]);
     return match;
 }
@@ -67,24 +132,31 @@ struct chromosome_sizes *chromosome_sizes_read(const char *path)
         .name = "chromosome sizes", .n_keys = 2, .columns = "chromosome length"};
     struct table *table = table_open(ONE_STRING(path), &kind);
     struct chromosome_sizes *sizes = allocate(1, sizeof *sizes);
-    size_t capacity = 0;
+    uint64_t *lines = NULL; /* of each chromosome */
+    size_t capacity = 0, line_capacity = 0;
 
     sizes->names = names_new(lines_display_name(path));
     while (table_next(table)) {
         int64_t length = table_integer(table, 1);
         if (length <= 1 && table_width(table) == 3)
             length = table_integer(table, 2);
-        if (length < 1)
-            fail_at(table_place(table), "the length %" PRId64 " is not positive", length);
+        if (length < 1 || length > LAST_COORDINATE)
+            fail_at(table_place(table),
+                    "the length %" PRId64 " is not from 1 to the limit of %" PRId64, length,
+                    (int64_t)LAST_COORDINATE);
         size_t n_before = sizes->names->count;
         uint32_t chromosome = names_add(sizes->names, table_text(table, 0));
         sizes->lengths = reserve(sizes->lengths, &capacity, n_before + 1, sizeof length);
+        lines = reserve(lines, &line_capacity, n_before + 1, sizeof *lines);
         if (chromosome < n_before && sizes->lengths[chromosome] != length)
             fail_at(table_place(table),
-                    "%s has two lengths, %" PRId64 " and %" PRId64 "; are two assemblies mixed?",
-                    table_text(table, 0), sizes->lengths[chromosome], length);
+                    "%s has two lengths, %" PRId64 " on line %" PRIu64 " and %" PRId64
+                    "; are two assemblies mixed?",
+                    table_text(table, 0), sizes->lengths[chromosome], lines[chromosome], length);
         sizes->lengths[chromosome] = length;
+        lines[chromosome] = table_place(table).line;
     }
+    free(lines);
     table_close(table);
     return sizes;
 }

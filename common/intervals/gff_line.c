@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/number.h"
 
@@ -46,8 +47,11 @@ static int64_t coordinate(const char *text, struct place place)
 {
     int64_t value;
 
-    if (!number_parse_integer(text, &value) || value < 1)
-        fail_at(place, "'%.40s' is not a position; GTF and GFF3 count whole bases from 1", text);
+    if (!number_parse_integer(text, &value) || value < 1 || value > LAST_COORDINATE)
+        fail_at(place,
+                "'%.40s' is not a position; GTF and GFF3 count whole bases from 1, up to a limit "
+                "of %" PRId64,
+                text, (int64_t)LAST_COORDINATE);
     return value;
 }
 

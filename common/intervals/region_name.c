@@ -1,5 +1,6 @@
 #include "intervals/region_name.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/number.h"
 
@@ -29,7 +30,7 @@ static bool take_coordinate(const char *name, size_t *end, int64_t *value)
             digits[length++] = name[i];
     digits[length] = '\0';
     *end = start - 1;
-    return number_parse_integer(digits, value);
+    return number_parse_integer(digits, value) && *value <= LAST_COORDINATE;
 }
 
 bool region_name_parse(const char *name, struct region_name *region)

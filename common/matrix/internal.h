@@ -32,6 +32,7 @@ struct matrix_reader {
     struct sparse stored;
     struct topic_model *model;
 
+    bool is_surveyed;            /* see survey.c */
     struct row_content *current; /* of matrix_next */
 };
 
@@ -43,6 +44,12 @@ struct raw_row {
     size_t length;
 };
 
+/* What the rows that one thread decoded have shown. */
+struct survey {
+    bool *is_filled; /* of each column; NULL if the matrix is not surveyed */
+    size_t n_filled, n_negative_rows;
+};
+
 /* Buffers for one decoded row. */
 struct row_content {
     const struct matrix_reader *in;
@@ -52,6 +59,7 @@ struct row_content {
     float *dense, *values, *unordered;
     uint32_t *columns;
     uint64_t *keys;
+    struct survey survey;
 };
 
 /* matrix.c: the text of the row lasts until the next fetch. */
@@ -62,9 +70,21 @@ struct row_content *row_content_new(const struct matrix_reader *in);
 void row_content_free(struct row_content *content);
 const struct matrix_row *row_decode(struct row_content *content, struct raw_row raw);
 
+/* survey.c: warnings about a matrix of counts or expression, given once all of it has been read.
+ * Some of `contents` may be NULL. */
+bool survey_applies(const struct matrix_reader *in);
+void survey_row(struct row_content *content);
+void survey_report(struct matrix_reader *in, struct row_content *const *contents, size_t count);
+void survey_stored(struct matrix_reader *in);
+
+/* Whether a dense matrix is of genes and barcodes, as users bring them. */
+bool is_users_kind(const char *row_kind, const struct names *columns);
+
 /* text_header.c: read the top of in->lines, or a header met among the rows. */
 void text_read_header(struct matrix_reader *in, struct preamble *preamble);
 void text_read_marked_line(struct matrix_reader *in, char *line);
+/* The suite ends every line, and a sparse row or a count that is cut short shows nothing else. */
+void text_check_line_end(const struct lines *lines);
 void text_map_columns(const struct matrix_reader *in, struct layout *layout);
 
 /* text_values.c: all values of a dense line; the entries of a sparse one, in the order given. */

@@ -84,6 +84,7 @@ void matrix_map(struct matrix_reader *in, const struct matrix_job *job)
 
     parallel_pipeline(&(struct pipeline){sizeof(struct batch), read_batch, work_on_batch,
                                          hand_batch_on, release_batch, &mapping});
+    survey_report(in, mapping.contents, parallel_threads());
     for (size_t thread = 0; thread < parallel_threads(); thread++)
         row_content_free(mapping.contents[thread]);
     free(mapping.contents);

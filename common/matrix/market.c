@@ -5,6 +5,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/fields.h"
 #include "text/number.h"
@@ -50,6 +51,13 @@ struct market market_open(const char *path)
         if (fields.count != 3 || !number_parse_integer(fields.text[i], &sizes[i]) || sizes[i] < 0)
             fail_at(lines_place(market.lines),
                     "the numbers of rows, columns and entries are missing");
+    if (MAX(sizes[0], sizes[1]) > MOST_COLUMNS)
+        fail_at(lines_place(market.lines), "%s x %s is past the limit of %d on each side",
+                fields.text[0], fields.text[1], MOST_COLUMNS);
+    if (sizes[2] > sizes[0] * sizes[1])
+        fail_at(lines_place(market.lines),
+                "%s entries are announced, more than %s x %s can hold; the file is damaged",
+                fields.text[2], fields.text[0], fields.text[1]);
     market.n_rows = (size_t)sizes[0];
     market.n_columns = (size_t)sizes[1];
     market.n_entries = (size_t)sizes[2];

@@ -118,6 +118,9 @@ struct matrix_reader *matrix_open_as(struct strings paths, struct matrix_request
         turn_cells_into_columns(in);
         note("%s: the cells are in the rows, so the matrix is read transposed", in->rows->source);
     }
+    in->is_surveyed = in->lines && survey_applies(in);
+    if (!in->lines && survey_applies(in))
+        survey_stored(in);
     return in;
 }
 
@@ -255,6 +258,8 @@ bool matrix_fetch(struct matrix_reader *in, struct raw_row *raw)
             return false;
         raw->row.place = lines_place(in->lines);
         raw->layout = in->layout;
+        if (in->layout->is_sparse)
+            text_check_line_end(in->lines);
         const char *name = fields_take(&rest, in->layout->separator, raw->row.place);
         if (!*name)
             fail_at(raw->row.place, "the row has no name");
@@ -279,5 +284,8 @@ const struct matrix_row *matrix_next(struct matrix_reader *in)
 
     if (!in->current)
         in->current = row_content_new(in);
-    return matrix_fetch(in, &raw) ? row_decode(in->current, raw) : NULL;
+    if (matrix_fetch(in, &raw))
+        return row_decode(in->current, raw);
+    survey_report(in, &in->current, 1);
+    return NULL;
 }

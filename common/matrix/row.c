@@ -15,6 +15,8 @@ struct row_content *row_content_new(const struct matrix_reader *in)
     content->columns = allocate(width, sizeof *content->columns);
     content->unordered = allocate(width, sizeof *content->unordered);
     content->keys = allocate(2 * width, sizeof *content->keys);
+    if (in->is_surveyed)
+        content->survey.is_filled = allocate(width, sizeof(bool));
     return content;
 }
 
@@ -27,6 +29,7 @@ void row_content_free(struct row_content *content)
     free(content->columns);
     free(content->unordered);
     free(content->keys);
+    free(content->survey.is_filled);
     free(content);
 }
 
@@ -92,6 +95,8 @@ const struct matrix_row *row_decode(struct row_content *content, struct raw_row 
         content->sparse = sparse_get_row(&content->in->stored, raw.row.index);
         content->has_sparse = true;
     }
+    if (content->survey.is_filled)
+        survey_row(content);
     return &content->raw.row;
 }
 

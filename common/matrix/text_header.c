@@ -1,16 +1,21 @@
 #include "matrix/internal.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
-#include "text/fields.h"
+#include "names/join.h"
+#include "text/header.h"
 #include "text/number.h"
+
+#define NO_ROWS_FAULT "the matrix has no rows; check the step that made it"
 
 static enum matrix_form read_directive(char *directive, struct place place, size_t *top)
 {
     const char *top_text = strstr(directive, "top=");
     uint64_t depth = 0;
 
-    if (top_text)
-        number_scan_digits(top_text + 4, &depth);
+    if (top_text && is_digit(top_text[4]) &&
+        (!number_scan_digits(top_text + 4, &depth) || depth > MOST_COLUMNS))
+        fail_at(place, "top= is past the limit of %d columns", MOST_COLUMNS);
     *top = depth;
     directive[strcspn(directive, " \t")] = '\0';
     if (same_text(directive, "sparse"))
@@ -28,6 +33,32 @@ static void check_same_form(const struct matrix_reader *in, enum matrix_form for
 {
     if ((form == MATRIX_RANKING) != (in->form == MATRIX_RANKING) || top != in->ranking_top)
         fail_at(place, "rankings can be joined only to rankings with the same top");
+}
+
+void text_check_line_end(const struct lines *lines)
+{
+    if (lines_ended_abruptly(lines))
+        fail_at(lines_place(lines), "the last line has no line end, so the file may be cut short; "
+                                    "make it again or, if it is whole, add the line end");
+}
+
+bool is_users_kind(const char *row_kind, const struct names *columns)
+{
+    size_t length;
+
+    return same_text(row_kind, "gene") && columns->count && barcode_in(columns->text[0], &length);
+}
+
+static void check_has_rows(struct matrix_reader *in, const struct preamble *preamble)
+{
+    char *row = lines_peek(in->lines, 0);
+
+    if (!row && preamble->directive)
+        text_check_line_end(in->lines);
+    if (!row && !preamble->directive && !preamble->says_no_rows && in->n_paths == 1 &&
+        is_users_kind(in->row_kind, in->all_columns))
+        fail_at(lines_place(in->lines), NO_ROWS_FAULT);
+    free(row);
 }
 
 void text_map_columns(const struct matrix_reader *in, struct layout *layout)
@@ -114,6 +145,20 @@ static bool look_like_values(char *const *fields, size_t count)
     return are_numbers && are_unlike_names;
 }
 
+/* Distinct whole numbers name columns if they count up, or follow a corner that is no gene. */
+static bool is_row_of_values(const struct fields *line)
+{
+    const char *corner = line->text[0];
+    bool are_numbers = line->count > 1;
+
+    for (size_t i = 1; i < line->count; i++)
+        are_numbers &= number_is_numeral(line->text[i]);
+    return look_like_values(line->text + 1, line->count - 1) ||
+           (are_numbers && *corner && !number_is_numeral(corner) &&
+            !header_is_column_word(corner + (*corner == '#')) &&
+            !header_counts_up(line->text + 1, line->count - 1));
+}
+
 static void check_row_names(struct lines *lines, char separator)
 {
     enum { ROWS_LOOKED_AT = 8 };
@@ -139,7 +184,7 @@ static bool lacks_corner(const struct matrix_reader *in, struct fields *header, 
     struct fields row = {0};
 
     if (!line)
-        fail_at(lines_place(in->lines), "the matrix has no rows");
+        fail_at(lines_place(in->lines), NO_ROWS_FAULT);
     fields_split(&row, line, separator,
                  (struct place){lines_place(in->lines).path, lines_place(in->lines).line + 1});
     fields_trim(&row, 1);
@@ -176,8 +221,9 @@ void text_read_header(struct matrix_reader *in, struct preamble *preamble)
     char *line = copy_text(is_marked ? preamble->header : unmarked);
     fields_split(&header, line, preamble->separator, place);
     fields_trim(&header, 1);
-    if (!is_marked && look_like_values(header.text + 1, header.count - 1))
-        fail_at(place, "this line holds values, not cell names; save the matrix with its header");
+    if (!is_marked && is_row_of_values(&header))
+        fail_at(place, "this line holds values, not cell names; save the matrix with its header, "
+                       "or put # before this line if it is one");
     size_t n_corners = is_marked || !lacks_corner(in, &header, preamble->separator);
     if (!is_marked)
         check_row_names(in->lines, preamble->separator);
@@ -192,6 +238,7 @@ void text_read_header(struct matrix_reader *in, struct preamble *preamble)
     }
     push_layout(in, header.text + n_corners, header.count - n_corners, preamble->separator,
                 form != MATRIX_DENSE, place);
+    check_has_rows(in, preamble);
     free(header.text);
     free(line);
 }

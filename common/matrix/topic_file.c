@@ -137,6 +137,7 @@ struct topic_model *topic_model_parse(struct lines *lines, struct preamble *prea
                     "a second matrix begins here; topic models cannot be joined");
         if (*line != '#')
             read_counts(model, line, lines_place(lines), capacities);
+        text_check_line_end(lines);
     }
     set_totals(model, preamble);
     if ((!model->cells->count || !model->regions->count) && !is_of_no_tokens(model))

@@ -1,5 +1,7 @@
 #include "matrix/write.h"
 
+#include "matrix/internal.h"
+
 #include "base/memory.h"
 #include "text/number.h"
 
@@ -14,6 +16,8 @@ void matrix_write_header(struct writer *out, const char *directive, const char *
     for (size_t column = 0; column < columns->count; column++)
         writer_text(out, columns->text[column]);
     writer_end_row(out);
+    if (!directive && is_users_kind(row_kind, columns))
+        writer_unless_more(out, NO_ROWS_COMMENT "\n");
 }
 
 void matrix_write_dense_row(struct writer *out, const char *name, const float *values, size_t count)

@@ -18,6 +18,11 @@ uint32_t *join_features(const struct names *from, const struct names *to, const 
 uint32_t *join_rows(const struct names *from, const struct names *rows, const struct names *columns,
                     const char *what);
 
+/* Ignoring case, a join fails on a name that then stands for two. CASE_MAY_BE_IGNORED only makes
+ * messages offer the option. */
+enum join_case { CASE_MATTERS, CASE_MAY_BE_IGNORED, CASE_IGNORED };
+void join_set_case(enum join_case rule);
+
 /* For names that stream by: look-ups in a list under the spellings that join_features accepts.
  * Call join_features at the end for its verdict. */
 struct name_finder {

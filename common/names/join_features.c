@@ -10,23 +10,16 @@
 /* Another spelling of a name under which to try it, to be freed; or NULL. */
 typedef char *respelling(const char *name);
 
+static enum join_case case_rule;
+
+void join_set_case(enum join_case rule)
+{
+    case_rule = rule;
+}
+
 static bool is_ensembl_id(const char *name)
 {
     return starts_with(name, "ENS") && strlen(name) >= 15 && is_digit(name[10]);
-}
-
-static char *plain_spelling(const char *name)
-{
-    struct region_name region;
-
-    if (is_ensembl_id(name))
-        return format_text("%.*s", (int)strcspn(name, "."), name);
-    if (!region_name_parse(name, &region))
-        return NULL;
-    char *chromosome = format_text("%.*s", (int)region.chromosome_length, name);
-    char *plain = region_name_format(chromosome_bare_name(chromosome), region.start, region.end);
-    free(chromosome);
-    return plain;
 }
 
 static char *upper_case(const char *name)
@@ -36,6 +29,20 @@ static char *upper_case(const char *name)
     for (char *letter = upper; *letter; letter++)
         *letter = (char)toupper((unsigned char)*letter);
     return upper;
+}
+
+static char *plain_spelling(const char *name)
+{
+    struct region_name region;
+
+    if (is_ensembl_id(name))
+        return format_text("%.*s", (int)strcspn(name, "."), name);
+    if (!region_name_parse(name, &region))
+        return case_rule == CASE_IGNORED ? upper_case(name) : NULL;
+    char *chromosome = format_text("%.*s", (int)region.chromosome_length, name);
+    char *plain = region_name_format(chromosome_bare_name(chromosome), region.start, region.end);
+    free(chromosome);
+    return plain;
 }
 
 /* `is_left_out` may be NULL. */
@@ -120,10 +127,27 @@ static void refuse_other_case(const struct names *from, const struct names *to,
     for (size_t i = 0; n_more > n_matched && i < from->count; i++)
         if (folded[i] != match[i])
             fail("%s: %zu of %zu %s match %s, but %zu would if case were ignored ('%s' against "
-                 "'%s'); are the files of different species?",
+                 "'%s'); are the files of different species?%s",
                  from->source, n_matched, from->count, what, to->source, n_matched + n_more,
-                 from->text[i], to->text[folded[i]]);
+                 from->text[i], to->text[folded[i]],
+                 case_rule == CASE_MAY_BE_IGNORED ? " If not, give --ignore-case" : "");
     free(folded);
+}
+
+/* Two names of one side that fold alike, such as the fly's dl and Dl, and that the other has. */
+static void refuse_collisions(const struct names *names, const struct names *others)
+{
+    struct name_finder ours = respell_all(names, NULL, upper_case);
+    struct name_finder theirs = respell_all(others, NULL, upper_case);
+
+    for (size_t i = 0; i < ours.spellings->count; i++)
+        if (ours.owner[i] == NO_NAME &&
+            names_find(theirs.spellings, ours.spellings->text[i]) != NO_NAME)
+            fail("%s: several names are '%s' if case is ignored; rename them, or do without "
+                 "--ignore-case",
+                 names->source, ours.spellings->text[i]);
+    name_finder_free(&ours);
+    name_finder_free(&theirs);
 }
 
 static const char *kind_of_name(const char *name)
@@ -168,6 +192,10 @@ uint32_t *join_rows(const struct names *from, const struct names *rows, const st
     uint32_t *match = allocate(from->count, sizeof *match);
     size_t n_matched = 0;
 
+    if (case_rule == CASE_IGNORED) {
+        refuse_collisions(from, rows);
+        refuse_collisions(rows, from);
+    }
     for (size_t i = 0; i < from->count; i++) {
         match[i] = names_find(rows, from->text[i]);
         n_matched += match[i] != NO_NAME;

@@ -73,7 +73,7 @@ static struct listed read_listed(const char *path, const char *column_name,
     struct table *table = table_open(ONE_STRING(path), &kind);
     const char *source = lines_display_name(path);
     struct listed listed = {names_new(source), names_new(source), NULL};
-    size_t capacity = 0;
+    size_t capacity = 0, n_unlabelled = 0;
 
     if (table_width(table) < 2)
         fail("%s: one column only; cell names are needed beside the labels", source);
@@ -85,8 +85,10 @@ static struct listed read_listed(const char *path, const char *column_name,
         if (is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
             fail_at(table_place(table),
                     "this looks like a header; keep one, with no lines above it");
-        if (!*text || same_text(text, "NA"))
+        if (!*text || same_text(text, "NA")) {
+            n_unlabelled++;
             continue;
+        }
         struct assignment given = {names_add(listed.names, text), table_place(table).line};
         size_t n_before = listed.cells->count;
         uint32_t cell = names_add(listed.cells, table_text(table, cell_column));
@@ -102,6 +104,8 @@ static struct listed read_listed(const char *path, const char *column_name,
     }
     if (!listed.cells->count)
         fail("%s: no cell has a label", source);
+    if (n_unlabelled)
+        note("%s: %zu cells have an empty or NA label, and are left out", source, n_unlabelled);
     table_close(table);
     return listed;
 }

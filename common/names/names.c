@@ -1,6 +1,7 @@
 #include "names/names.h"
 
 #include "base/cstring.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/templates.h"
 
@@ -91,9 +92,11 @@ uint32_t names_add(struct names *names, const char *name)
     int outcome;
     khint_t slot = kh_put(numbers, &private->numbers, name, &outcome);
 
-    if (outcome < 0 || names->count >= INT32_MAX / 2)
+    if (outcome < 0)
         fail("%s: out of memory after %zu distinct names", names->source, names->count);
     if (outcome > 0) {
+        if (names->count == MOST_NAMES)
+            fail("%s: more than the limit of %d distinct names", names->source, MOST_NAMES);
         names->text = reserve(names->text, &private->capacity, names->count + 1, sizeof(char *));
         names->text[names->count] = kh_key(&private->numbers, slot) = store_text(private, name);
         kh_val(&private->numbers, slot) = (uint32_t)names->count++;

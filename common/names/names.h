@@ -27,6 +27,9 @@ bool names_add_new(struct names *names, const char *name);
 /* The number of the name, or NO_NAME. Any thread may call it while none adds. */
 uint32_t names_find(const struct names *names, const char *name);
 
+/* Warn of names such as 1-Mar, which a spreadsheet makes of MARCH1. */
+void names_warn_of_dates(const struct names *names);
+
 /* The numbers in the bytewise order of their names; the caller frees. */
 uint32_t *names_order(const struct names *names);
 /* A new list of the distinct names numbered in `picks`; of all, if `picks` is NULL. */

@@ -1,5 +1,6 @@
 #include "names/sets.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 #include "base/memory.h"
@@ -7,6 +8,7 @@
 #include "intervals/bed.h"
 #include "intervals/region_name.h"
 #include "text/fields.h"
+#include "text/header.h"
 #include "text/kinds.h"
 #include "text/lines.h"
 #include "text/number.h"
@@ -57,6 +59,8 @@ static void read_gmt(struct collection *all, struct lines *lines)
 {
     struct names *seen = names_new("");
     struct fields fields = {0};
+    uint64_t *line_of_set = allocate(0, sizeof *line_of_set);
+    size_t capacity = 0;
 
     for (char *line; (line = lines_next(lines, NULL));) {
         if (*line == '#' || fields_are_empty(line))
@@ -69,11 +73,15 @@ static void read_gmt(struct collection *all, struct lines *lines)
         char *name = fields.text[0];
         if (ends_with(name, "),")) /* pySCENIC leaves a comma after "TF(+)" */
             name[strlen(name) - 1] = '\0';
-        if (!*name || !names_add_new(seen, name))
+        if (!*name)
+            fail_at(lines_place(lines), "the set has no name");
+        if (!names_add_new(seen, name))
             fail_at(lines_place(lines),
-                    "the set name '%s' is empty or appears twice; GMT has a "
-                    "line a set, and a table of set and member needs a header",
-                    name);
+                    "the set '%s' appears twice, first on line %" PRIu64 "; GMT has a line a set, "
+                    "and a table of set and member needs a header",
+                    name, line_of_set[names_find(seen, name)]);
+        line_of_set = reserve(line_of_set, &capacity, seen->count, sizeof *line_of_set);
+        line_of_set[seen->count - 1] = lines_place(lines).line;
         if (fields.count == 2)
             warning("%s: the set '%s' is empty and is skipped", lines_place(lines).path, name);
         for (size_t i = 2; i < fields.count; i++)
@@ -81,6 +89,7 @@ static void read_gmt(struct collection *all, struct lines *lines)
                 add_entry(all, name, fields.text[i], 1);
     }
     free(fields.text);
+    free(line_of_set);
     names_free(seen);
     lines_close(lines);
 }
@@ -117,7 +126,7 @@ static void read_bed(struct collection *all, struct lines *lines)
 
 enum form { FORM_TABLE, FORM_GMT, FORM_BED };
 
-static enum form form_of_line(char *line, struct place place, bool is_under_header)
+static enum form form_of_line(char *line, struct place place, bool *is_under_header)
 {
     struct fields fields = {0};
     char separator = fields_detect_separator(line);
@@ -126,10 +135,13 @@ static enum form form_of_line(char *line, struct place place, bool is_under_head
 
     fields_split(&fields, line, separator, place);
     fields_trim(&fields, 1);
-    if (bed_kind.is_row(NULL, fields.text, fields.count) && !is_under_header)
+    if (fields.count < 3 || *is_under_header)
+        form = FORM_TABLE;
+    else if (number_is_numeral(fields.text[1]) && number_is_numeral(fields.text[2]))
         form = FORM_BED;
-    else if (fields.count >= 3 && separator == '\t' && !number_parse(fields.text[2], &value) &&
-             !is_under_header)
+    else if (header_is_column_word(fields.text[0]) && header_is_column_word(fields.text[1]))
+        *is_under_header = strcasecmp(fields.text[1], "start") != 0 && *fields.text[1] != 'V';
+    else if (separator == '\t' && !number_parse(fields.text[2], &value))
         form = FORM_GMT;
     free(fields.text);
     return form;
@@ -150,7 +162,7 @@ static enum form form_of_file(struct lines *lines)
         if (*line == '#') {
             is_under_header |= strchr(line, '\t') && strncasecmp(line, "#chr", 4) != 0;
         } else if (!preamble_is_filler(line)) {
-            form = form_of_line(line, place, is_under_header);
+            form = form_of_line(line, place, &is_under_header);
             n_rows++;
         }
         free(line);
@@ -220,6 +232,7 @@ static void collect(struct collection *all, struct lines *lines, struct sets_req
 
 static struct sets *finish_collection(struct collection *all)
 {
+    names_warn_of_dates(all->sets->members);
     group_entries(all);
     free(all->entries);
     return all->sets;

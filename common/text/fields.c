@@ -1,5 +1,6 @@
 #include "text/fields.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/number.h"
 
@@ -104,6 +105,8 @@ void fields_split(struct fields *fields, char *line, char separator, struct plac
 {
     fields->count = 0;
     while (line) {
+        if (fields->count > MOST_COLUMNS)
+            fail_at(place, "the line has more than the limit of %d columns", MOST_COLUMNS);
         fields->text = reserve(fields->text, &fields->capacity, fields->count + 1, sizeof(char *));
         fields->text[fields->count++] = take(&line, separator, place);
     }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/cstring.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/foreign.h"
 #include "threads/parallel.h"
@@ -20,7 +21,11 @@ struct lines {
     struct place place;
     char *buffer;
     size_t capacity, start, end; /* the unread bytes are start .. end */
-    bool has_ended, ended_in_cr;
+    bool has_ended, ended_in_cr, lacks_last_end;
+    struct {
+        uint64_t from_line;
+        size_t ahead, offset;
+    } peeked; /* so that peeking ever further costs no more than reading */
 };
 
 const char *lines_display_name(const char *path)
@@ -109,8 +114,6 @@ static void fill(struct lines *in)
         in->end -= in->start;
         in->start = 0;
     }
-    if (in->end > LINES_LONGEST)
-        fail_at(place_of(in, in->end), "the line is longer than the limit of 1 GiB");
     in->buffer = reserve(in->buffer, &in->capacity, in->end + READ_SIZE, 1);
 
     char *fresh = in->buffer + in->end;
@@ -124,7 +127,8 @@ static void fill(struct lines *in)
         fail_at(place_of(in, (size_t)(nul - in->buffer)),
                 "a NUL byte: this is not a text file, or it is damaged");
     in->end += size;
-    if (in->has_ended && in->end && in->buffer[in->end - 1] != '\n')
+    in->lacks_last_end = in->has_ended && in->end && in->buffer[in->end - 1] != '\n';
+    if (in->lacks_last_end)
         in->buffer[in->end++] = '\n';
 }
 
@@ -188,6 +192,10 @@ static inline bool find_line(struct lines *in, size_t offset, size_t *length)
         if (in->has_ended)
             return false;
         searched = in->end - in->start;
+        if (searched - offset > LONGEST_LINE)
+            fail_at(place_of(in, in->end),
+                    "the line is longer than the limit of %d MiB; were the line ends lost?",
+                    LONGEST_LINE >> 20);
         fill(in);
     }
 }
@@ -215,15 +223,26 @@ char *lines_next(struct lines *in, size_t *length)
     return NULL;
 }
 
+bool lines_ended_abruptly(const struct lines *in)
+{
+    return in->lacks_last_end && in->start == in->end;
+}
+
 char *lines_peek(struct lines *in, size_t ahead)
 {
-    for (size_t offset = 0, size; find_line(in, offset, &size); offset += size + 1) {
-        const char *line = in->buffer + in->start + offset;
-        if (!is_blank(line) && ahead-- == 0) {
+    if (in->peeked.from_line != in->place.line || in->peeked.ahead > ahead)
+        in->peeked.ahead = in->peeked.offset = 0;
+    in->peeked.from_line = in->place.line;
+    for (size_t size; find_line(in, in->peeked.offset, &size); in->peeked.offset += size + 1) {
+        const char *line = in->buffer + in->start + in->peeked.offset;
+        if (is_blank(line))
+            continue;
+        if (in->peeked.ahead == ahead) {
             char *copy = copy_items(line, size + 1, 1);
             copy[size] = '\0';
             return copy;
         }
+        in->peeked.ahead++;
     }
     return NULL;
 }

@@ -10,8 +10,6 @@
 
 #include "base/message.h"
 
-enum { LINES_LONGEST = 1 << 30 };
-
 struct lines;
 
 /* `path` must outlive the reader and every place taken from it. */
@@ -25,6 +23,8 @@ const char *lines_display_name(const char *path);
 char *lines_next(struct lines *in, size_t *length);
 /* Where the line last returned stands. */
 struct place lines_place(const struct lines *in);
+/* Whether the line last returned ended the file without a line end. */
+bool lines_ended_abruptly(const struct lines *in);
 /* A copy, to be freed, of the line that lies `ahead` lines after the next one; or NULL. */
 char *lines_peek(struct lines *in, size_t ahead);
 

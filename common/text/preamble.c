@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "text/fields.h"
+#include "text/header.h"
 #include "text/number.h"
 
 static const char directive_mark[] = "##matrix=";
@@ -71,7 +72,7 @@ static bool is_title(const char *line, struct lines *in)
             struct shape below = shape_of(second, separator, place);
             place.line++;
             struct shape row = shape_of(third, separator, place);
-            bool is_above_header = *second == '#' || below.n_numbers < row.n_numbers;
+            bool is_above_header = *second == '#' || (!below.n_numbers && row.n_numbers);
             bool is_prose = strchr(line, ' ') && !own.n_numbers;
             /* R's header for a single column is one name above rows of two fields. */
             found = own.n_filled == 1 && own.has_first && row.n_filled > 1 &&
@@ -83,20 +84,55 @@ static bool is_title(const char *line, struct lines *in)
     return found;
 }
 
+/* In a number, or in an entry of a sparse matrix. */
+static bool ends_in_value(const char *line)
+{
+    const char *tab = strrchr(line, '\t'), *colon = tab ? strchr(tab, ':') : NULL;
+
+    return tab && number_is_numeral((colon ? colon : tab) + 1);
+}
+
+static bool names_first_column(char *line)
+{
+    char *tab = strchr(line, '\t');
+
+    *tab = '\0';
+    bool found = header_is_column_word(line);
+    *tab = '\t';
+    return found;
+}
+
 static void take_marked_line(struct preamble *preamble, char *line, struct place place)
 {
     if (starts_with(line, directive_mark)) {
         free(preamble->directive);
         preamble->directive = copy_text(line + strlen(directive_mark));
         preamble->directive_place = place;
+    } else if (same_text(line, NO_ROWS_COMMENT)) {
+        preamble->says_no_rows = true;
     } else if (preamble_marked_header(line)) {
-        /* A one-word comment below the header does not displace it. */
-        if (preamble->header && strchr(preamble->header, '\t') && !strchr(line, '\t'))
+        /* A one-word comment below the header does not displace it, nor a row commented out. */
+        if (preamble->header && strchr(preamble->header, '\t') &&
+            (!strchr(line, '\t') || (ends_in_value(line) && !names_first_column(line + 1))))
             return;
         free(preamble->header);
         preamble->header = copy_text(line + 1);
         preamble->header_place = place;
     }
+}
+
+/* R's header for a single column is one name, above rows that have a row name too. */
+static char detect_separator(const char *first, struct lines *in)
+{
+    char separator = fields_detect_separator(first);
+    size_t ahead = 1;
+    char *second = separator == ONE_COLUMN ? peek_content(in, &ahead) : NULL;
+
+    if (second && *second != '#' &&
+        (*first == '"' || same_text(first, "x") || strchr(second, '\t')))
+        separator = fields_detect_separator(second);
+    free(second);
+    return separator;
 }
 
 void preamble_read(struct preamble *preamble, struct lines *in)
@@ -118,7 +154,7 @@ void preamble_read(struct preamble *preamble, struct lines *in)
     if (!line && !preamble->header)
         fail("%s: the input has neither a header nor rows; check the step that made it",
              lines_place(in).path);
-    preamble->separator = fields_detect_separator(line ? line : preamble->header);
+    preamble->separator = detect_separator(line ? line : preamble->header, in);
     /* Below a tab-separated header, a first row without tabs is a short row. */
     if (preamble->directive ||
         (preamble->header && strchr(preamble->header, '\t') && preamble->separator == ONE_COLUMN))

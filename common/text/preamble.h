@@ -10,7 +10,11 @@ struct preamble {
     char *header;    /* the last line that looks like a marked header, less its "#", or NULL */
     struct place directive_place, header_place;
     char separator; /* of the first row, or of the header if there is no row */
+    bool says_no_rows;
 };
+
+/* How the suite shows that a matrix is empty on purpose; see matrix/write.h. */
+#define NO_ROWS_COMMENT "# no rows"
 
 /* Consume the preamble, so that the next line is the first row or an unmarked header. */
 void preamble_read(struct preamble *preamble, struct lines *in);

@@ -1,9 +1,9 @@
 #include "text/table_internal.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/memory.h"
+#include "text/header.h"
 #include "text/number.h"
 #include "text/preamble.h"
 
@@ -18,24 +18,6 @@ static const struct {
     {"sets", "set member", "check the order of the inputs"},
     {"links", "source target", "check the order of the inputs"},
 };
-
-/* What people call key columns. Matched in lower case or with a capital, since SET is a gene. */
-static const char column_words[] =
-    "TF TFs ID barcode barcodes cell cells chr chrom chromosome end eregulon factor feature gene "
-    "gene_id gene_name gene_symbol genes geneset id label length member module motif name names "
-    "peak region regions regulator regulon sample seqnames set size source start symbol target "
-    "term tf "
-    "tfs x";
-
-static bool is_column_word(const char *field)
-{
-    char *lowered = copy_text(field);
-
-    lowered[0] = (char)tolower((unsigned char)lowered[0]);
-    bool found = is_one_of(field, column_words) || is_one_of(lowered, column_words);
-    free(lowered);
-    return found;
-}
 
 /* The name at a position of a space-separated list, or a made-up one beyond its end. */
 static char *documented_name(const char *names, size_t position)
@@ -101,11 +83,27 @@ static void follow_header(struct table *table, char *const *names, size_t count)
     }
 }
 
+static void warn_of_swapped_keys(const struct table *table, char *const *names, size_t count)
+{
+    if (table->kind.n_keys < 2 || count < 2)
+        return;
+    char *first = documented_name(table->kind.columns, 0);
+    char *second = documented_name(table->kind.columns, 1);
+    if (strcasecmp(names[0], second) == 0 && strcasecmp(names[1], second) != 0)
+        warning("%s: column 1 is called '%s', but it is read as the %s, since keys go by position; "
+                "swap the columns if that is wrong",
+                table_place(table).path, names[0], first);
+    free(first);
+    free(second);
+}
+
 /* `names` is NULL for rows without a header. Counts leave out a row number. */
 static void set_columns(struct table *table, char *const *names, size_t count)
 {
-    if (names)
+    if (names) {
         refuse_other_kinds(table, names, count);
+        warn_of_swapped_keys(table, names, count);
+    }
     if (count < table->kind.n_keys)
         fail_at((struct place){table_place(table).path, MAX(table_place(table).line, 1)},
                 "%zu field%s, where %s need at least %zu (%s)", count, count == 1 ? "" : "s",
@@ -128,14 +126,6 @@ static void set_columns(struct table *table, char *const *names, size_t count)
     table->is_positional = !names;
 }
 
-static bool has_numeral(const struct fields *fields, size_t from)
-{
-    for (size_t i = from; i < fields->count; i++)
-        if (number_is_numeral(fields->text[i]))
-            return true;
-    return false;
-}
-
 void table_read_marked_line(struct table *table, char *line)
 {
     char *text = preamble_marked_header(line);
@@ -146,7 +136,7 @@ void table_read_marked_line(struct table *table, char *line)
     fields_split(&table->fields, text, table->separator, table_place(table));
     fields_trim(&table->fields, 1);
     /* A row that was commented out names no column. */
-    bool names_a_column = is_column_word(table->fields.text[0]);
+    bool names_a_column = header_is_column_word(table->fields.text[0]);
     for (size_t i = 0; i < MIN(table->fields.count, table->width); i++)
         names_a_column |= same_text(table->fields.text[i], table->columns[i].name);
     if (names_a_column && table->fields.count >= table->kind.n_keys) {
@@ -158,32 +148,27 @@ void table_read_marked_line(struct table *table, char *line)
 static bool is_unmarked_header(const struct table *table, const struct fields *first,
                                const struct fields *second)
 {
-    size_t n_keys = MIN(table->kind.n_keys, first->count), n_words = 0;
-
     /* A spreadsheet may have put quotes round a marked header. */
-    if (*first->text[0] == '#' && is_column_word(first->text[0] + 1))
+    if (*first->text[0] == '#' && header_is_column_word(first->text[0] + 1))
         first->text[0]++;
-    if (!*first->text[0])
-        return true;
-    if (table->kind.is_row && table->kind.is_row(table->kind.context, first->text, first->count))
+    enum header_verdict verdict = header_judge(&table->kind, first, second);
+    if (verdict == MAY_BE_HEADER)
+        note("%s: took the line of '%.60s' for a header; if it is a row, put a header above it",
+             table_place(table).path, first->text[!*first->text[0] && first->count > 1]);
+    return verdict != IS_ROW;
+}
+
+/* A marked line that does not fit the rows, or is a row that was commented out, is a comment. */
+static bool is_marked_header(const struct table *table, const struct fields *marked,
+                             const struct fields *first)
+{
+    if (!marked->count || !first->count)
+        return marked->count;
+    if (number_is_numeral(marked->text[marked->count - 1]) &&
+        header_judge(&table->kind, marked, first) == IS_ROW &&
+        !header_is_column_word(marked->text[0]))
         return false;
-    if (table->kind.is_row && second->count &&
-        table->kind.is_row(table->kind.context, second->text, second->count))
-        return true;
-    if (has_numeral(first, 0))
-        return false;
-    for (size_t key = 0; key < n_keys; key++)
-        n_words +=
-            is_column_word(first->text[key]) || is_one_of(first->text[key], table->kind.columns);
-    if (n_keys && n_words == n_keys)
-        return true;
-    /* A missing statistic is no column name. */
-    for (size_t i = n_keys; i < first->count; i++) {
-        double value;
-        if (number_parse(first->text[i], &value))
-            return false;
-    }
-    return has_numeral(second, 1);
+    return marked->count == first->count || (marked->count > 1 && table->separator == '\t');
 }
 
 /* `header` may lack a name for the first column, or name a column of row numbers by nothing. */
@@ -236,10 +221,7 @@ void table_read_top(struct table *table)
     if (preamble.header)
         fields_split(&marked, preamble.header, table->separator, preamble.header_place);
 
-    /* A marked line that does not fit the rows and names no column is a comment. */
-    bool is_marked = marked.count && (!first.count || marked.count == first.count ||
-                                      (marked.count > 1 && table->separator == '\t'));
-    if (is_marked) {
+    if (is_marked_header(table, &marked, &first)) {
         use_header(table, &marked, &first, true);
     } else if (first.count && is_unmarked_header(table, &first, &second)) {
         lines_next(table->lines, NULL);

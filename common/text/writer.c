@@ -16,7 +16,8 @@ enum { FLUSH_SIZE = 1 << 16, FLOATS_AT_ONCE = 1024, MOST_DEFLATING_THREADS = 8 }
 struct sink {
     char *name;
     int descriptor;
-    BGZF *compressed; /* or NULL */
+    BGZF *compressed;       /* or NULL */
+    const char *last_words; /* see writer_unless_more */
 };
 
 static _Noreturn void fail_to_write(const struct sink *sink)
@@ -49,6 +50,7 @@ struct writer *writer_open(const char *path)
 static void pour(struct sink *sink, const char *bytes, size_t size)
 {
     while (size) {
+        sink->last_words = NULL;
         errno = 0;
         ssize_t count = sink->compressed ? bgzf_write(sink->compressed, bytes, size)
                                          : write(sink->descriptor, bytes, size);
@@ -65,11 +67,21 @@ static void flush(struct writer *out)
     out->size = 0;
 }
 
+void writer_unless_more(struct writer *out, const char *text)
+{
+    if (out->sink) {
+        flush(out);
+        out->sink->last_words = text;
+    }
+}
+
 void writer_close(struct writer *out)
 {
     struct sink *sink = out->sink;
 
     flush(out);
+    if (sink->last_words)
+        pour(sink, sink->last_words, strlen(sink->last_words));
     errno = 0;
     if ((sink->compressed ? bgzf_close(sink->compressed) : close(sink->descriptor)) != 0)
         fail_to_write(sink);

@@ -20,6 +20,8 @@ struct writer {
 /* "-" is standard output; a name ending in .gz gets BGZF. The file appears at cli_finish(). */
 struct writer *writer_open(const char *path);
 void writer_close(struct writer *out);
+/* End the file with this lasting text if nothing more is written to it. */
+void writer_unless_more(struct writer *out, const char *text);
 
 /* Begin a header with "#" and these tab-separated names; add more, then end the row. */
 void writer_begin_header(struct writer *out, const char *names);

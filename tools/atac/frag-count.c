@@ -178,7 +178,7 @@ int main(int argc, char **argv)
         "[FRAGMENTS...]",
         "frag-count --regions peaks.bed --cells cells.tsv fragments.tsv.gz > atac.tsv",
         options,
-        CLI_JOINS_CELLS};
+        CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
     struct regions *regions = regions_read(ONE_STRING(regions_path));
     struct names *listed = cells_path ? list_read(cells_path) : NULL;

@@ -196,7 +196,7 @@ int main(int argc, char **argv)
         "[FRAGMENTS...]",
         "frag-cov --labels types.tsv --only 'B cell' fragments.tsv.gz > B.bedGraph",
         options,
-        CLI_JOINS_CELLS};
+        CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (only && !labels_path)

@@ -205,14 +205,14 @@ static void read_sample(struct reading reading, const char *name, size_t number,
 
 static void read_samples(struct reading reading, const char *path)
 {
-    struct sheet sheet = sheet_read(path);
+    struct sample_sheet sheet = sample_sheet_read(path, "fragments", false);
 
     if (reading.job->listed)
         reading.sample_of_cell = sheet_assign_cells(&sheet, reading.job->listed);
     for (size_t i = 0; i < sheet.samples->count; i++)
         read_sample(reading, sheet.samples->text[i], i, ONE_STRING(sheet.files[i]));
     free(reading.sample_of_cell);
-    sheet_free(&sheet);
+    sample_sheet_free(&sheet);
 }
 
 void fragments_read(struct strings operands, struct fragment_request request,

@@ -4,9 +4,8 @@
 #define ATAC_FRAGMENTS_H
 
 #include "base/cstring.h"
+#include "base/limits.h"
 #include "names/names.h"
-
-#define LAST_COORDINATE 999999999999
 
 /* Rows for a tool's option table; `request` is a struct fragment_request. */
 #define SAMPLES_OPTION(request)                                                        \

@@ -108,9 +108,9 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "peakcall-merge", "merge the peaks of several labels into regions of one width",
+        "peakcall-merge",  "merge the peaks of several labels into regions of one width",
         "[NARROWPEAK...]", "peakcall-merge --sizes hg38.sizes types.narrowPeak > peaks.bed",
-        options};
+        options,           CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
     struct chromosome_sizes *sizes = sizes_path ? chromosome_sizes_read(sizes_path) : NULL;
     struct regions *blacklist = blacklist_path ? regions_read(ONE_STRING(blacklist_path)) : NULL;

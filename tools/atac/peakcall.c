@@ -43,7 +43,7 @@ int main(int argc, char **argv)
         "[FRAGMENTS...]",
         "peakcall --genome-size 2.7e9 --labels types.tsv fragments.tsv.gz > types.narrowPeak",
         options,
-        CLI_JOINS_CELLS};
+        CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (strpbrk(name, "\t\n\r"))

@@ -277,10 +277,12 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "qc-frag", "measure the quality of each barcode's fragments, and tell which are cells",
+        "qc-frag",
+        "measure the quality of each barcode's fragments, and tell which are cells",
         "[FRAGMENTS...]",
         "qc-frag --regions peaks.bed --tss tss.bed --cells-out cells.tsv fragments.tsv.gz > qc.tsv",
-        options};
+        options,
+        CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (tss.centre > tss.flank || tss.background_width > tss.flank)

@@ -1,44 +1,8 @@
 #include "sheet.h"
 
-#include <errno.h>
-#include <unistd.h>
-
+#include "base/cstring.h"
 #include "base/memory.h"
-#include "base/path.h"
 #include "names/join.h"
-#include "text/lines.h"
-#include "text/table.h"
-
-struct sheet sheet_read(const char *path)
-{
-    static const struct table_kind kind = {
-        .name = "samples", .n_keys = 1, .columns = "sample fragments"};
-    struct table *table = table_open(ONE_STRING(path), &kind);
-    struct sheet sheet = {names_new(lines_display_name(path))};
-    size_t capacity = 0;
-    size_t column = table_require(table, "fragments", "name the columns sample and fragments");
-
-    while (table_next(table)) {
-        const char *sample = table_text(table, 0);
-        char *file = path_from_sheet(path, table_text(table, column));
-        if (strstr(sample, SAMPLE_MARK))
-            fail_at(table_place(table), "the name '%s' holds " SAMPLE_MARK "; choose another",
-                    sample);
-        if (!names_add_new(sheet.samples, sample))
-            fail_at(table_place(table), "the sample '%s' appears twice; give each its own name",
-                    sample);
-        if (!*table_text(table, column))
-            fail_at(table_place(table), "the column 'fragments' is empty");
-        if (access(file, R_OK) != 0)
-            fail_at(table_place(table), "cannot read %s: %s", file, strerror(errno));
-        sheet.files = reserve(sheet.files, &capacity, sheet.samples->count, sizeof file);
-        sheet.files[sheet.samples->count - 1] = file;
-    }
-    if (!sheet.samples->count)
-        fail("%s: the sheet lists no sample", sheet.samples->source);
-    table_close(table);
-    return sheet;
-}
 
 static uint32_t sample_of(const char *cell, const struct names *samples)
 {
@@ -62,7 +26,7 @@ static uint32_t sample_of(const char *cell, const struct names *samples)
     return found;
 }
 
-uint32_t *sheet_assign_cells(const struct sheet *sheet, const struct names *listed)
+uint32_t *sheet_assign_cells(const struct sample_sheet *sheet, const struct names *listed)
 {
     const struct names *samples = sheet->samples;
     uint32_t *assigned = allocate(listed->count, sizeof *assigned);
@@ -84,12 +48,4 @@ uint32_t *sheet_assign_cells(const struct sheet *sheet, const struct names *list
     warning("%s: %zu of %zu cells are of no sample in %s, and are left out", listed->source,
             listed->count - n_assigned, listed->count, samples->source);
     return assigned;
-}
-
-void sheet_free(struct sheet *sheet)
-{
-    for (size_t i = 0; i < sheet->samples->count; i++)
-        free(sheet->files[i]);
-    free(sheet->files);
-    names_free(sheet->samples);
 }

@@ -1,21 +1,10 @@
-/* The sheet of samples and their fragment files. */
+/* Which sample of a sheet each listed cell belongs to. */
 #ifndef ATAC_SHEET_H
 #define ATAC_SHEET_H
 
-#include "names/names.h"
+#include "names/sample_sheet.h"
 
-/* What stands between the barcode and the sample in a cell's name. */
-#define SAMPLE_MARK "___"
-
-struct sheet {
-    struct names *samples;
-    char **files;
-};
-
-/* Fails if a file is not there, so that no sample is read in vain. */
-struct sheet sheet_read(const char *path);
 /* The sample that each listed cell names, or NO_NAME; the caller frees. Fails if none names one. */
-uint32_t *sheet_assign_cells(const struct sheet *sheet, const struct names *listed);
-void sheet_free(struct sheet *sheet);
+uint32_t *sheet_assign_cells(const struct sample_sheet *sheet, const struct names *listed);
 
 #endif

@@ -252,7 +252,7 @@ int main(int argc, char **argv)
     const struct cli_program program = {
         "aucell",      "the activity of sets of genes or regions in each cell",
         "[MATRIX...]", "aucell --sets eregulons.tsv --member region topics.tsv > auc-regions.tsv",
-        options,       CLI_SHARD};
+        options,       CLI_SHARD | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (request.has_weights && settings.variant == VARIANT_R)

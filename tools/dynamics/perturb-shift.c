@@ -24,7 +24,8 @@ static void set_feature(const struct points *states, size_t feature, struct spar
 
 static struct matrix_reader *open_states(struct strings paths)
 {
-    struct matrix_reader *in = matrix_open(paths, ANY_ROWS);
+    struct matrix_reader *in =
+        matrix_open_as(paths, (struct matrix_request){.rows = ANY_ROWS, .holds_changes = true});
 
     if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_RANKING)
         fail("%s: this is a topic model or a ranking; give the activities of aucell, or expression",

@@ -48,18 +48,12 @@ static void add_to_sums(void *context, const char *name, struct sparse_row row)
 
 static void turn_sums_into_factors(struct job *job)
 {
-    size_t n_empty = 0;
-
     for (size_t cell = 0; cell < job->cells->count; cell++) {
         double sum = job->factors[cell];
-        n_empty += sum == 0;
         job->factors[cell] = job->total > 0 && sum > 0 ? job->total / sum : 1;
     }
     if (!job->names->count)
         warning("%s: the input has no rows, so the result is empty", job->cells->source);
-    else if (n_empty && job->total > 0)
-        warning("%s: %zu of %zu cells have no counts, and cannot be scaled", job->cells->source,
-                n_empty, job->cells->count);
 }
 
 /* The values lie in the scratch space. */

@@ -208,8 +208,9 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "cistrome", "unite motif hits into a set of targets for each TF", "[HITS...]",
-        "cistrome --annotation motif2tf.tbl ctx-hits.tsv dem-hits.tsv > cistromes.tsv", options};
+        "cistrome",  "unite motif hits into a set of targets for each TF",
+        "[HITS...]", "cistrome --annotation motif2tf.tbl ctx-hits.tsv dem-hits.tsv > cistromes.tsv",
+        options,     CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (settings.adds_extended && !settings.modules)

@@ -110,7 +110,7 @@ int main(int argc, char **argv)
         "[FASTA | REGIONS]",
         "motif-score --motifs jaspar.txt --genome hg38.fa --padding 1000 peaks.bed | ctx-rank",
         options,
-        CLI_SHARD | CLI_ONE_INPUT};
+        CLI_SHARD | CLI_ONE_INPUT | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (genome && request.regions.count)

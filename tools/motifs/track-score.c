@@ -124,7 +124,7 @@ int main(int argc, char **argv)
         "[TRACK...]",
         "track-score --regions peaks.bed --motif2tf tracks.tbl GATA1_K562.narrowPeak | ctx-rank",
         options,
-        CLI_SHARD};
+        CLI_SHARD | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     list_tracks(&scoring, cli.inputs, are_sheets);

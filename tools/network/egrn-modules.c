@@ -261,7 +261,7 @@ int main(int argc, char **argv)
         "link-select --rules scenicplus r2g.tsv | egrn-modules --cistromes direct.tsv --tf2g "
         "tf2g.tsv",
         options,
-        CLI_SHARD};
+        CLI_SHARD | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     make_modules(&settings, &cli);

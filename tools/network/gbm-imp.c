@@ -115,7 +115,7 @@ int main(int argc, char **argv)
         "gbm-imp --regulators tfs.txt rna.tsv > tf2g.tsv\n"
         "  gbm-imp --predictors topics.tsv --pairs search-space.tsv rna.tsv > r2g.tsv",
         options,
-        CLI_SHARD | CLI_JOINS_CELLS};
+        CLI_SHARD | CLI_JOINS_CELLS | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (regulators ? predictors || pairs : !predictors || !pairs)

@@ -173,7 +173,7 @@ int main(int argc, char **argv)
     const struct cli_program program = {
         "gsea-le", "keep the leading edge of each set",
         "[SETS]",  "gsea-le --ranking fold-changes.tsv --summary es.tsv pathways.gmt > edges.tsv",
-        options,   CLI_ONE_INPUT};
+        options,   CLI_ONE_INPUT | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     settings.ranking.has_keys = settings.key_column != NULL;

@@ -137,9 +137,12 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "triplet-rank", "rank the TF-region-gene triplets of eRegulons", "[EREGULONS...]",
+        "triplet-rank",
+        "rank the TF-region-gene triplets of eRegulons",
+        "[EREGULONS...]",
         "triplet-rank --scores scores.tsv --tf-motifs motifs.tsv merged.tsv > eregulons.tsv",
-        options};
+        options,
+        CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (!settings.scores == !settings.ranks)

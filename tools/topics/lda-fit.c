@@ -17,18 +17,6 @@ static void check_size(const struct binary_matrix *matrix)
         warning("%s: the matrix has no rows, so the model is empty", source);
 }
 
-static void warn_of_empty_cells(const struct topic_model *model)
-{
-    size_t n_empty = 0, example = 0;
-
-    for (size_t cell = 0; cell < model->cells->count; cell++)
-        if (topic_model_cell_tokens(model, cell) == 0 && !n_empty++)
-            example = cell;
-    if (n_empty)
-        warning("%s: %zu of %zu cells have no counts, such as '%s'; they get every topic equally",
-                model->cells->source, n_empty, model->cells->count, model->cells->text[example]);
-}
-
 int main(int argc, char **argv)
 {
     int64_t n_topics = 0, n_sweeps = DEFAULT_SWEEPS;
@@ -63,7 +51,6 @@ int main(int argc, char **argv)
         if (held_out_share > 0 && !grid.n_tokens[HELD_OUT])
             warning("none of the %zu tokens is held out; raise --holdout", grid.n_tokens[TRAINING]);
         gibbs_fit(model, &grid, (struct gibbs_plan){(size_t)n_sweeps, !skips_warm_up, cli.seed});
-        warn_of_empty_cells(model);
     }
     grid_free(&grid);
     topic_model_write(model, out);
