@@ -16,4 +16,4 @@ const struct table_kind eregulons_kind = {
     .name = "eRegulons",
     .n_keys = 4,
     .columns =
-        "eregulon tf region gene importance_r2g rho_r2g importance_tf2g rho_tf2g triplet_rank"};
+        "eregulon tf region gene importance_r2g rho_r2g importance_tf2g rho_tf2g triplet_rank fdr"};

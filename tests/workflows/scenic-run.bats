@@ -19,7 +19,7 @@ analyse() {
     cp -a "$BASE" run
     holds "$(planted_found "$DATA/truth.tsv" run/regulons.tsv) > 0.5"
     cmp run/labels.tsv run/clusters.tsv
-    [[ $(head -1 run/regulons.tsv) == "$(tsv '#set member weight')"* ]]
+    [[ $(head -1 run/regulons.tsv) == $(tsv '#set member weight fdr') ]]
     [[ $(rows run/binary.tsv | cut -f2- | tr '\t' '\n' | sort -u | xargs) == '0 1' ]]
     [[ $(rows run/embedding.tsv | wc -l) == 400 ]]
     analyse OUT=run LABELS="$DATA/labels.tsv" 2>log

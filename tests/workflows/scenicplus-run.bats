@@ -89,11 +89,12 @@ analyse() {
     done
 }
 
-@test "without labels, clusters of the RNA stand in" {
+@test "without labels, clusters stand in" {
     cp -a "$BASE" run
     analyse OUT=run LABELS=
     holds "$(planted_found "$DATA/truth.tsv" run/eregulons.tsv) >= 0.8"
-    [[ $(rows run/labels.tsv | cut -f2 | sort -u | wc -l) -gt 2 ]]
+    [[ $(rows run/rna-clusters.tsv | cut -f2 | sort -u | wc -l) -gt 2 ]]
+    cmp run/labels.tsv run/clusters.tsv
 }
 
 @test "inputs that do not belong together are named before any long step" {
@@ -139,7 +140,8 @@ analyse() {
         "$DATA/labels.tsv" >"$odd/labels"
     analyse OUT=run LABELS="$odd/labels" LABEL_COLUMN='$x; y'
     [[ -z $(find . -name ran) && $(head -1 run/rss.tsv) == *'type1 $(touch ran) & <b>'* ]]
-    cmp run/eregulons.tsv "$BASE/eregulons.tsv"
+    # DEM draws each background by the set's name, so only the sets themselves must be the same.
+    same_rows <(cut -f2- "$BASE/sets/dars.tsv" | sed 1d) <(cut -f2- run/sets/dars.tsv | sed 1d)
 }
 
 @test "a Makefile can include the workflow" {

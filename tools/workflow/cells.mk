@@ -14,7 +14,20 @@ $(OUT)/rna-cells.txt: $(OUT)/rna.tsv
 $(OUT)/genes.txt: $(OUT)/rna.tsv
 	mat-cat --names rows $< $(SAVE)
 
-READ_LABELS := cell-labels --cells $(OUT)/rna-cells.txt $(if $(LABEL_COLUMN),--label-column $(LABEL_COLUMN)) $(LABELS)
+# Steps that come before activity take CELL_TYPES.
+ifdef LABELS
+CELL_TYPES := $(OUT)/labels.tsv
+$(OUT)/labels.tsv: $(OUT)/rna-cells.txt $(call uses,LABELS LABEL_COLUMN)
+	cell-labels --cells $< $(if $(LABEL_COLUMN),--label-column $(LABEL_COLUMN)) $(LABELS) $(SAVE)
+else
+CELL_TYPES := $(OUT)/rna-clusters.tsv
+$(CELL_TYPES): $(OUT)/rna.tsv $(call uses,LABELS SEED)
+	mat-norm --variable 2000 --standardise $< | cell-cluster --seed $(SEED) $(SAVE)
+
+# With no regulons there are no clusters of activity.
+$(OUT)/labels.tsv: $(OUT)/clusters.tsv $(CELL_TYPES)
+	if grep -qv '^#' $<; then cat $<; else cat $(CELL_TYPES); fi $(SAVE)
+endif
 
 ifdef EMBEDDING
 $(OUT)/embedding.tsv: $(OUT)/rna-cells.txt $(call uses,EMBEDDING)
