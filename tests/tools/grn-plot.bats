@@ -58,7 +58,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 @test "qc: dots and thresholds lie where their values are" {
     inputs
     draw qc --thresholds limits qc
-    is "$(texts heading)" 's: 2 of 3 barcodes pass'
+    is "$(texts heading): $(texts count)" 's: 2 of 3 barcodes pass'
     is "$(texts y-title)" 'TSS enrichment|Fraction of fragments in peaks'
     is "$(dots | awk '$2 < 300' | paste -sd ' ')" "$PALE 8.8 210 $BLUE 231.2 15.6 $BLUE 120 112.8"
     is "$(attribute threshold d)" 'M120 210L120 0 M0 112.78L240 112.78 M438 210L438 0'
@@ -87,7 +87,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 @test "topics: a panel for each known metric, with the choice marked" {
     inputs
     draw topics metrics
-    is "$(texts y-title)" 'Log probability|Divergence|Mean cosine'
+    is "$(texts y-title)" 'Log probability (millions)|Divergence|Mean cosine'
     is "$(attribute chosen cy)" '70 70 70'
     is "$(texts legend)" 'Chosen: 20 topics'
     [[ $(attribute metric d) == 'M9.64 128.33L90 70L170.36 11.67 '* ]]
@@ -205,13 +205,14 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts tf) $(texts region) $(texts gene)" 'A chr1:700-720 H'
     draw network --targets 1 <(tsv '#set member weight' 'A(+) low 1' 'A(+) high 2')
     is "$(texts tf) $(count region) $(texts gene)" 'A 0 high'
+    is "$(texts caption)" 'Up to 1 of the targets of each regulon: the best by weight'
 }
 
 @test "locus: tracks share a scale, and arcs end at the TSS" {
     inputs
     draw locus --region chr1:0-720 --genes genes --links eregulons coverage
     is "$(texts track)" 'L2|L10|Links|Regions|Genes'
-    is "$(attribute coverage d)" 'M0 56H100V29.5H150V56 M0 112H100V59H200V112'
+    is "$(attribute coverage d)" 'M0 56H100V29.5H150V56L720 56 M0 112H100V59H200V112L720 112'
     is "$(marks arc | sed 's/.*d="M\([0-9]*\).* \([0-9]*\) [0-9]*".*/\1 \2/' | paste -sd ' ')" '110 300 710 500'
     is "$(texts gene) $(attribute gene y)" 'G|H 227.5 253.5'
     draw locus --region G --genes genes --links eregulons coverage
@@ -222,10 +223,10 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 
 @test "velocity: arrows lead from the TF's curve to its targets'" {
     inputs
-    draw velocity --top 1 velocity
+    draw velocity --name A velocity
     is "$(texts heading) $(texts legend)" 'A TF expression|Target genes|Lag'
     is "$(attribute genes d)" 'M0 125.19L95 125.19L190 4.81'
-    [[ $(attribute lag d) == 'M0 125.19L'*' M95 4.81L'* ]]
+    [[ $(count lag) == 1 && $(attribute lag d) == 'M95 4.81L'*'M190 4.81L'* ]]
 }
 
 # shellcheck disable=SC2086 # a call is several words
@@ -271,6 +272,21 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
         refuses short.gz -- grn-plot ${call% *} short.gz
     done
     refuses_full_disk grn-plot rss rss
+}
+
+# shellcheck disable=SC2086
+@test "one row, or numbers that are all alike, undefined or huge, leave a sound figure" {
+    for value in keep 0 1 nan inf -1e30; do
+        inputs
+        for call in "${CALLS[@]}"; do
+            [[ $call == logo* ]] && continue
+            echo "$value: $call"
+            awk -F '\t' -v OFS='\t' -v value=$value 'value == "keep" && NR > 2 { exit }
+                NR > 1 && value != "keep" { for (i = 2; i <= NF; i++) if ($i ~ /^[-0-9.]+$/) $i = value } 1' \
+                "${call##* }" >changed
+            draw ${call% *} changed 2>said || [[ ! -s figure && $(tail -1 said) == 'grn-plot: '* ]]
+        done
+    done
 }
 
 @test "bad input and bad usage" {

@@ -92,6 +92,10 @@ static void read_links(struct locus *locus, const char *path)
         free(pair);
     }
     free(join_features(targets, locus->genes->names, "genes"));
+    if (!locus->n_links)
+        warning(
+            "%s: no link lies wholly in the locus; widen --region, or name a gene that has links",
+            targets->source);
     names_free(targets);
     names_free(pairs);
     table_close(table);

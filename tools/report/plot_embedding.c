@@ -8,7 +8,14 @@
 #include "plot_tables.h"
 #include "stats/sort.h"
 
-enum { USUAL_TOP = 6, LARGE_SIDE = 420, SMALL_SIDE = 230, N_SHADES = 32, MOST_NAMED = 20 };
+enum {
+    USUAL_TOP = 6,
+    LARGE_SIDE = 420,
+    SMALL_SIDE = 230,
+    N_SHADES = 32,
+    MOST_NAMED = 20,
+    CROWD = 100
+};
 enum { ARROW_X, ARROW_Y, ARROW_DX, ARROW_DY, ARROW_KEEP };
 
 struct scene {
@@ -68,18 +75,34 @@ static struct pen arrow_pen(const struct frame *arrows, size_t tf)
                         .width = 0.9};
 }
 
-/* Each TF's arrows are scaled alike: the longest of all spans about a step of the usual grid. */
+/* In pixels: the least distance between the columns of the grid, or infinity. */
+static double grid_step(const struct panel *panel, const struct frame *arrows)
+{
+    double step = INFINITY, first = svg_at(panel, arrows->numbers[ARROW_X][0], 0).x;
+
+    for (size_t i = 1; i < arrows->count; i++) {
+        double gap = fabs(svg_at(panel, arrows->numbers[ARROW_X][i], 0).x - first);
+        step = gap > 0.01 ? MIN(step, gap) : step;
+    }
+    return step;
+}
+
+/* All are scaled alike, so that the longest spans a little more than a step of the grid. */
 static void draw_arrows(struct svg *svg, const struct panel *panel, const struct frame *arrows)
 {
     double longest = 0;
 
     for (size_t i = 0; i < arrows->count; i++)
         longest = MAX(longest, arrow_length(arrows, i));
-    for (size_t i = 0; longest > 0 && i < arrows->count; i++) {
-        double *const *of = arrows->numbers, scale = panel->box.width / 18 / longest;
+    if (longest == 0)
+        return;
+    double reach = 1.4 * grid_step(panel, arrows);
+    double scale = MIN(MAX(reach, 7), panel->box.width / 18) / longest;
+    for (size_t i = 0; i < arrows->count; i++) {
+        double *const *of = arrows->numbers;
         struct point from = svg_at(panel, of[ARROW_X][i], of[ARROW_Y][i]);
         struct point to = {from.x + scale * of[ARROW_DX][i], from.y - scale * of[ARROW_DY][i]};
-        if (scale * arrow_length(arrows, i) < 1)
+        if (!(scale * arrow_length(arrows, i) >= 2))
             continue;
         svg_arrow(svg, from, to, (struct pen){"halo", WHITE, .width = 2.4, .opacity = 0.8});
         svg_arrow(svg, from, to, arrow_pen(arrows, arrows->texts[0][i]));
@@ -126,12 +149,13 @@ static struct point heart_of(const struct point *points, const uint32_t *cells, 
 
 /* A name would hide a label whose cells nearly all lie under it, so it goes beside them. */
 static void spare_if_small(struct placer *placer, const struct point *points, const uint32_t *cells,
-                           size_t count, struct point heart)
+                           size_t count, struct point heart, double half_width)
 {
     size_t n_near = 0;
 
     for (size_t i = 0; i < count; i++)
-        n_near += fabs(points[cells[i]].x - heart.x) < 16 && fabs(points[cells[i]].y - heart.y) < 8;
+        n_near += fabs(points[cells[i]].x - heart.x) < half_width &&
+                  fabs(points[cells[i]].y - heart.y) < 6;
     if (4 * n_near >= 3 * count)
         svg_keep_clear(placer, (struct box){heart.x - 5, heart.y - 5, 10, 10});
 }
@@ -142,19 +166,21 @@ static void name_labels(struct svg *svg, const struct scene *scene, struct box b
                         const struct labels *labels, struct picks order)
 {
     struct groups cells = groups_by(labels->of_cell, order.count, NULL, scene->cells->count);
-    struct legend legend = svg_legend(svg, box.y, MAX(box.height, 70 * sqrt((double)order.count)));
-    struct font font = {"label", .size = order.count > 100 ? 8 : 0, .is_bold = true};
-    struct placer placer = {box};
+    struct legend legend = svg_legend(svg, box.y, box.height);
+    struct font font = {"label", .size = order.count > CROWD ? 8 : 0, .is_bold = true};
+    struct placer placer = {box, order.count > CROWD ? 6 : 45};
     struct point *hearts = allocate(order.count, sizeof *hearts);
     bool uses_numbers = false;
 
+    for (size_t label = 0; label < order.count; label++)
+        uses_numbers |= svg_text_width(labels->names->text[label], font) >
+                        (order.count > MOST_NAMED ? 28 : 140);
     for (size_t label = 0; label < order.count; label++) {
         const uint32_t *own = groups_items(&cells, label);
         hearts[label] = heart_of(scene->points, own, labels->sizes[label]);
-        if (order.count <= MOST_NAMED)
-            spare_if_small(&placer, scene->points, own, labels->sizes[label], hearts[label]);
-        uses_numbers |= svg_text_width(labels->names->text[label], font) >
-                        (order.count > MOST_NAMED ? 28 : 140);
+        if (order.count <= CROWD)
+            spare_if_small(&placer, scene->points, own, labels->sizes[label], hearts[label],
+                           uses_numbers ? 6 : svg_text_width(labels->names->text[label], font) / 2);
     }
     for (size_t i = 0; i < order.count; i++) {
         uint32_t label = order.items[i];
@@ -179,7 +205,8 @@ static void draw_labels(struct svg *svg, const struct scene *scene,
     struct labels *labels = labels_read(request->labels, request->label_column, scene->cells);
     struct picks order = picks_in_natural_order(labels->names);
     uint32_t *colours = allocate(order.count + 1, sizeof *colours);
-    struct box box = {0, 0, LARGE_SIDE, LARGE_SIDE};
+    double side = MAX(LARGE_SIDE, floor(70 * sqrt((double)MIN(order.count, 300))));
+    struct box box = {0, 0, side, side};
 
     colours[order.count] = PALE;
     for (size_t i = 0; i < order.count; i++)

@@ -117,7 +117,7 @@ static void draw_dot(struct svg *svg, const struct heat_map *map, struct point a
 {
     double share = (score - map->range.low) / (map->range.high - map->range.low);
 
-    svg_circle(svg, at, sqrt(0.5 + 30 * MAX(share, 0)), (struct pen){role, .fill = INK});
+    svg_circle(svg, at, sqrt(0.5 + 30 * MIN(MAX(share, 0), 1)), (struct pen){role, .fill = INK});
 }
 
 /* Returns whether it lacks expression. */

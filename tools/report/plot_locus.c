@@ -6,7 +6,13 @@
 #include "plot_choice.h"
 #include "svg.h"
 
-enum { WIDTH = LOCUS_BINS, ARC_HEIGHT = 70, GENE_HEIGHT = 26, MOST_GENE_ROWS = 12 };
+enum {
+    WIDTH = LOCUS_BINS,
+    ARC_HEIGHT = 70,
+    GENE_HEIGHT = 26,
+    MOST_GENE_ROWS = 12,
+    MOST_COLOURED = 20
+};
 
 static double x_of(const struct locus *locus, int64_t position)
 {
@@ -18,7 +24,7 @@ static double x_of(const struct locus *locus, int64_t position)
 
 static void name_track(struct svg *svg, double y, const char *name)
 {
-    svg_text(svg, (struct point){-8, y}, name, (struct font){"track", END});
+    svg_text(svg, (struct point){-12, y}, name, (struct font){"track", END});
 }
 
 static void draw_track(struct svg *svg, const double *bins, double base, double scale,
@@ -26,9 +32,7 @@ static void draw_track(struct svg *svg, const double *bins, double base, double 
 {
     double level = 0;
 
-    svg_line(svg, (struct point){0, base}, (struct point){WIDTH, base},
-             (struct pen){NULL, colour, .width = 0.5});
-    svg_begin_path(svg, (struct pen){"coverage", .fill = colour});
+    svg_begin_path(svg, (struct pen){"coverage", colour, colour, 0.5});
     svg_step(svg, 'M', (struct point){0, base});
     for (size_t bin = 0; bin <= LOCUS_BINS; bin++) {
         double next = bin < LOCUS_BINS ? rint(2 * MAX(bins[bin], 0) * scale) / 2 : 0;
@@ -38,6 +42,7 @@ static void draw_track(struct svg *svg, const double *bins, double base, double 
         }
         level = next;
     }
+    svg_step(svg, 'L', (struct point){WIDTH, base});
     svg_end_path(svg);
 }
 
@@ -52,7 +57,8 @@ static double draw_coverage(struct svg *svg, const struct locus *locus)
     for (size_t i = 0; i < order.count; i++) {
         y += height;
         draw_track(svg, locus->coverage + (size_t)order.items[i] * LOCUS_BINS, y,
-                   highest > 0 ? (height - 3) / highest : 0, svg_category_colour(i));
+                   highest > 0 ? (height - 3) / highest : 0,
+                   order.count > MOST_COLOURED ? BLUE : svg_category_colour(i));
         name_track(svg, y - 6, locus->labels->text[order.items[i]]);
     }
     char *scale =
@@ -100,8 +106,11 @@ static double draw_links(struct svg *svg, const struct locus *locus, double top)
     svg_legend_heading(svg, &legend, "Correlation");
     svg_legend_key(svg, &legend, "Positive", arc_pen(false, 1.5));
     svg_legend_key(svg, &legend, "Negative", arc_pen(true, 1.5));
-    if (strongest > 0)
-        svg_legend_heading(svg, &legend, "Width: importance");
+    if (strongest > 0) {
+        svg_legend_heading(svg, &legend, "Importance");
+        svg_legend_key(svg, &legend, "High", arc_pen(false, 2.2));
+        svg_legend_key(svg, &legend, "Low", arc_pen(false, 0.5));
+    }
     return base + 7;
 }
 
@@ -119,17 +128,17 @@ static double draw_genes(struct svg *svg, const struct locus *locus, double top)
         const char *name = locus->genes->names->text[gene->name];
         struct font font = {"gene", MIDDLE, 10, .is_bold = gene == locus->focus};
         double left = x_of(locus, gene->start), right = MAX(x_of(locus, gene->end), left + 1);
-        double middle = (left + right) / 2,
-               half = MAX((right - left) / 2 + 9, svg_text_width(name, font) / 2);
+        double middle = (left + right) / 2, half = svg_text_width(name, font) / 2;
+        double centre = MAX(middle, half - 6); /* of the name, clear of the tracks' names */
         size_t row = 0;
-        while (row < n_rows && ends[row] + 4 > middle - half)
+        while (row < n_rows && ends[row] + 4 > MIN(left - 9, centre - half))
             row++;
         if (row == MOST_GENE_ROWS) {
             n_left_out++;
             continue;
         }
         n_rows = MAX(n_rows, row + 1);
-        ends[row] = middle + half;
+        ends[row] = MAX(right + 9, centre + half);
         double y = top + 14 + (double)row * GENE_HEIGHT;
         uint32_t colour = font.is_bold ? INK : GREY;
         svg_rectangle(svg, (struct box){left, y - 2, right - left, 4},
@@ -137,7 +146,7 @@ static double draw_genes(struct svg *svg, const struct locus *locus, double top)
         svg_arrow(svg, (struct point){middle, y},
                   (struct point){gene->is_reverse ? left - 7 : right + 7, y},
                   (struct pen){"strand", colour, .width = 1.5});
-        svg_text(svg, (struct point){middle, y + 11}, name, font);
+        svg_text(svg, (struct point){centre, y + 11}, name, font);
     }
     if (n_left_out)
         warning("%zu genes have no room and are left out; narrow --region", n_left_out);

@@ -37,7 +37,7 @@ static void draw_stack(struct svg *svg, struct box box, const double shares[N_BA
     for (size_t i = 0; i < N_BASES; i++) {
         double height = box.height * shares[order[i]] * bits / 2;
         bottom -= height;
-        if (height < 0.3)
+        if (height < 0.5)
             continue;
         writer_format(&svg->body, "<path class=\"%s\" fill=\"#%06x\" d=\"%s",
                       letters[order[i]].role, letters[order[i]].colour, letters[order[i]].outline);

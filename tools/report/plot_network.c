@@ -22,6 +22,7 @@ struct network {
     double *ranks; /* low is good */
     size_t count;
     bool has_regions;
+    const char *order; /* of the ranks, in words */
 };
 
 struct layout {
@@ -47,6 +48,10 @@ static struct network read_network(struct strings paths)
                                   table_width(table) > EREGULON_GENE &&
                                   same_text(table_column_name(table, EREGULON_REGION), "region")};
     size_t capacities[3] = {0};
+
+    network.order = rank != TABLE_ABSENT     ? "the best by triplet rank"
+                    : weight != TABLE_ABSENT ? "the best by weight"
+                                             : "the first in the table";
 
     for (size_t layer = 0; layer < N_LAYERS; layer++)
         network.names[layer] = names_new(table_place(table).path);
@@ -77,14 +82,13 @@ static struct network read_network(struct strings paths)
 
 /* Unless some are named: the largest regulon of each TF comes before any TF's second. */
 static struct picks choose_triplets(const struct network *network,
-                                    const struct plot_request *request)
+                                    const struct plot_request *request, size_t n_targets)
 {
     struct groups members =
         groups_by(network->regulon_of, network->regulons->count, NULL, network->count);
     double *merits = allocate(members.count, sizeof *merits);
     uint32_t *largest = allocate(network->names[TF]->count, sizeof *largest); /* plus 1 */
     struct picks triplets = {allocate(network->count, sizeof *triplets.items)};
-    size_t n_targets = request->targets ? (size_t)request->targets : USUAL_TARGETS;
 
     for (uint32_t regulon = 0; regulon < members.count; regulon++) {
         uint32_t *best = &largest[network->triplets[*groups_items(&members, regulon)].nodes[TF]];
@@ -244,7 +248,8 @@ static void draw_network(struct svg *svg, const struct network *network,
 bool plot_network(struct writer *out, const struct plot_request *request)
 {
     struct network network = read_network(request->inputs);
-    struct layout layout = {choose_triplets(&network, request),
+    size_t n_targets = request->targets ? (size_t)request->targets : USUAL_TARGETS;
+    struct layout layout = {choose_triplets(&network, request, n_targets),
                             .colours = allocate(network.names[TF]->count, sizeof *layout.colours)};
     struct svg svg = {0};
 
@@ -253,8 +258,14 @@ bool plot_network(struct writer *out, const struct plot_request *request)
         layout.y[layer] = allocate(network.names[layer]->count, sizeof(double));
     }
     lay_out(&network, &layout);
-    if (layout.triplets.count)
+    if (layout.triplets.count) {
+        char *caption = format_text("Up to %zu of the %s of each regulon: %s", n_targets,
+                                    network.has_regions ? "triplets" : "targets", network.order);
         draw_network(&svg, &network, &layout);
+        svg_text(&svg, (struct point){svg.least.x, svg.most.y + 16}, caption,
+                 (struct font){"caption", .widest = 600, .colour = GREY});
+        free(caption);
+    }
     for (size_t layer = 0; layer < N_LAYERS; layer++) {
         free(layout.nodes[layer].items);
         free(layout.y[layer]);

@@ -58,14 +58,14 @@ static void draw_panel(struct svg *svg, struct panel *panel, const struct frame 
 
     for (size_t i = 0; i < rows.count; i++)
         n_cells += rows_number(rows, IS_CELL, i) != 0;
-    char *heading =
-        format_text("%s%s%s of %s barcodes pass", name, *name ? ": " : "",
-                    svg_numeral((double)n_cells).text, svg_numeral((double)rows.count).text);
-    svg_panel(svg, panel,
-              !has_heading                           ? NULL
-              : isnan(rows_number(rows, IS_CELL, 0)) ? name
-                                                     : heading);
-    free(heading);
+    svg_panel(svg, panel, has_heading && *name ? name : NULL);
+    if (!has_heading || isnan(rows_number(rows, IS_CELL, 0)))
+        return;
+    char *count = format_text("%s of %s barcodes pass", svg_numeral((double)n_cells).text,
+                              svg_numeral((double)rows.count).text);
+    svg_text(svg, (struct point){panel->box.x, panel->box.y - (*name ? 27 : 13)}, count,
+             (struct font){"count", .widest = panel->box.width, .colour = BLUE});
+    free(count);
 }
 
 static struct legend draw_legend(struct svg *svg, const struct frame *frame)
@@ -137,8 +137,8 @@ static void draw_limits(struct svg *svg, const struct panel *panel, double x, do
     if (x > 0 && x >= panel->x.range.low && x <= panel->x.range.high) {
         struct point top = svg_at(panel, x, INFINITY);
         svg_vertical_rule(svg, panel, x, threshold_pen);
-        font.anchor = END;
-        svg_text(svg, (struct point){MAX(top.x - 3, panel->box.x + 36), top.y + 5},
+        font.anchor = top.x < panel->box.x + 45 ? START : END;
+        svg_text(svg, (struct point){top.x + (font.anchor == END ? -3 : 3), top.y + 5},
                  svg_numeral(floor(x)).text, font);
     }
     if (y > 0 && y <= panel->y.range.high) {
@@ -160,9 +160,14 @@ bool plot_qc(struct writer *out, const struct plot_request *request)
     struct axis x = log_axis(&frame, IN_PEAKS, "Unique fragments in peaks");
     struct svg svg = {0};
 
+    for (size_t sample = 0; sample < frame.groups.count; sample++)
+        if (limits[sample].of[IN_PEAKS] >= 1)
+            range_include(&x.range, limits[sample].of[IN_PEAKS] / 1.2);
     for (int number = TSS; number <= DUPLICATES; number++) {
         double highest = frame_range(&frame, number).high;
-        for (size_t sample = 0; highest >= 0 && sample < frame.groups.count; sample++) {
+        if (number == DUPLICATES && highest <= 0) /* the fragments came without read counts */
+            continue;
+        for (size_t sample = 0; sample < frame.groups.count; sample++) {
             struct panel panel = {
                 svg_grid_box(3 * sample + (size_t)(number - TSS), 3, 240, 210),
                 x,

@@ -10,7 +10,7 @@ enum { HELDOUT, LOGLIK, MIMNO, ARUN, CAO, N_METRICS, TOPICS = N_METRICS, CHOSEN 
 static const struct {
     const char *heading, *title;
 } metrics[N_METRICS] = {{"Held-out likelihood (high is good)", "Log probability per token"},
-                        {"Joint likelihood (favours few topics)", "Log probability"},
+                        {"Joint likelihood (favours few topics)", "Log probability (millions)"},
                         {"Mimno 2011 (high is good)", "Coherence"},
                         {"Arun 2010 (low is good)", "Divergence"},
                         {"Cao 2009 (low is good)", "Mean cosine"}};
@@ -46,11 +46,13 @@ bool plot_topics(struct writer *out, const struct plot_request *request)
     struct svg svg = {0};
     size_t n_panels = 0;
 
+    for (size_t i = 0; i < frame.count; i++)
+        frame.numbers[LOGLIK][i] /= 1e6;
     for (int metric = 0; metric < N_METRICS; metric++) {
         struct range range = frame_range(&frame, metric);
         if (range.low > range.high)
             continue;
-        /* Likelihoods have long numerals. */
+        /* Held-out likelihoods have long numerals. */
         struct box box = svg_grid_box(n_panels++, 3, 210, 140);
         box.width = 180;
         draw_metric(&svg, box, frame_group(&frame, 0), metric);

@@ -18,17 +18,34 @@ static const struct {
 static const struct pen lag_pen = {"lag", GREY, .width = 0.8};
 
 /* The table does not say which curves were matched, so a lag is drawn where it leads from the
- * TF's curve to another. */
+ * TF's curve to another that is moving the same way. */
 static bool ends_on_curve(struct rows rows, size_t from)
 {
     double end = rows_number(rows, PSEUDOTIME, from) + rows_number(rows, LAG, from);
     double level = rows_number(rows, TF_CURVE, from);
+    double slope = rows_number(rows, TF_CURVE, MIN(from + 1, rows.count - 1)) -
+                   rows_number(rows, TF_CURVE, from ? from - 1 : 0);
     size_t to = from;
 
     while (to + 1 < rows.count && rows_number(rows, PSEUDOTIME, to) < end)
         to++;
-    return fabs(rows_number(rows, GENE_CURVE, to) - level) < 0.05 ||
-           fabs(rows_number(rows, REGION_CURVE, to) - level) < 0.05;
+    for (int curve = REGION_CURVE; curve <= GENE_CURVE; curve++)
+        if (fabs(rows_number(rows, curve, to) - level) < 0.03 &&
+            slope * (level - rows_number(rows, curve, from)) > 0)
+            return true;
+    return false;
+}
+
+static double covariance(struct rows rows)
+{
+    double tf = 0, genes = 0, products = 0, count = (double)rows.count;
+
+    for (size_t i = 0; i < rows.count; i++) {
+        tf += rows_number(rows, TF_CURVE, i);
+        genes += rows_number(rows, GENE_CURVE, i);
+        products += rows_number(rows, TF_CURVE, i) * rows_number(rows, GENE_CURVE, i);
+    }
+    return (products - tf * genes / count) / count;
 }
 
 /* Returns the number of arrows. */
@@ -78,14 +95,14 @@ bool plot_velocity(struct writer *out, const struct plot_request *request)
             "give the table of grnvel --write curves",
             {"tf", "path"},
             {"tf_curve", "?region_curve", "gene_curve", "pseudotime", "?time"}});
-    double *lags = allocate(frame.groups.count, sizeof *lags);
+    double *merits = allocate(frame.groups.count, sizeof *merits);
     size_t n_paths = frame.names[PATH]->count, n_arrows = 0;
     struct svg svg = {0};
 
-    for (size_t row = 0; row < frame.count; row++)
-        lags[frame.texts[TF][row]] += frame.numbers[LAG][row] > 0 ? frame.numbers[LAG][row] : 0;
+    for (size_t tf = 0; tf < frame.groups.count; tf++)
+        merits[tf] = covariance(frame_group(&frame, tf));
     struct picks shown =
-        plot_choose(request, (struct choice){frame.names[TF], "TFs", USUAL_TOP, lags});
+        plot_choose(request, (struct choice){frame.names[TF], "TFs", USUAL_TOP, merits});
     size_t across = round_up(svg_grid_across(shown.count * n_paths), MAX(n_paths, 1));
     for (size_t i = 0; i < shown.count; i++) {
         struct rows rows = frame_group(&frame, shown.items[i]);
@@ -104,7 +121,7 @@ bool plot_velocity(struct writer *out, const struct plot_request *request)
     if (shown.count)
         draw_legend(&svg, &frame, n_arrows > 0);
     free(shown.items);
-    free(lags);
+    free(merits);
     frame_free(&frame);
     return svg_finish(&svg, "Curves along pseudotime", request->title, out);
 }

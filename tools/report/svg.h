@@ -86,7 +86,7 @@ struct font {
 };
 void svg_text(struct svg *svg, struct point at, const char *text, struct font font);
 double svg_text_width(const char *text, struct font font);
-/* Six digits at most, with thousands commas and a true minus sign. */
+/* For round numbers: with thousands commas and a true minus sign. */
 struct numeral {
     char text[48];
 };
@@ -95,9 +95,11 @@ struct numeral svg_numeral(double value);
 void svg_row_name(struct svg *svg, size_t row, double side, const char *name);
 void svg_column_name(struct svg *svg, size_t column, double side, const char *name);
 
-/* Labels that keep clear of each other. Start from {.within = box}; free `taken`. */
+/* Labels that keep clear of each other. Start from {box, reach}; free `taken`. */
 struct placer {
-    struct box within, *taken;
+    struct box within;
+    double reach; /* how far a label may stray */
+    struct box *taken;
     size_t count, capacity;
 };
 void svg_keep_clear(struct placer *placer, struct box box);

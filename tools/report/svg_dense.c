@@ -80,7 +80,8 @@ void svg_cloud(struct svg *svg, struct box box, struct cloud cloud)
     uint32_t *kept, *keys = allocate(cloud.count, sizeof *keys);
     size_t n_layers = cloud.is_ordered ? 1 : N_LAYERS;
 
-    radius = MIN(MAX(radius, 1.3), cloud.largest_radius > 0 ? cloud.largest_radius : 3);
+    radius = MIN(MAX(radius, MAX(box.width / 323, 1.3)),
+                 cloud.largest_radius > 0 ? cloud.largest_radius : 3);
     size_t n_kept = thin(box, cloud, cloud.count > 10000 ? 1.3 * radius : 0.5, &kept);
     /* Several passes through the colours, so that none hides the others where they mix. */
     for (size_t i = 0; i < n_kept; i++)

@@ -119,7 +119,7 @@ struct numeral svg_numeral(double value)
     char digits[32], *to = numeral.text;
     double size = fabs(value);
 
-    snprintf(digits, sizeof digits, size >= 1e5 && size < 1e15 ? "%.0f" : "%.6g", size);
+    snprintf(digits, sizeof digits, "%.12g", size);
     if (value < 0)
         to = stpcpy(to, "−");
     size_t n_whole = strspn(digits, "0123456789");
@@ -174,7 +174,7 @@ bool svg_label(struct svg *svg, struct placer *placer, struct point near, const 
 
     font.anchor = MIDDLE;
     font.has_halo = true;
-    for (int step = -1; step < 16 * (int)COUNT_OF(ways); step++) {
+    for (int step = -1; step < ((int)placer->reach / 3 + 1) * (int)COUNT_OF(ways); step++) {
         struct point way = step < 0 ? (struct point){0, 0} : ways[(size_t)step % COUNT_OF(ways)];
         int gap = step / (int)COUNT_OF(ways) * 3;
         struct point edge = {near.x + way.x * gap, near.y + way.y * gap};
