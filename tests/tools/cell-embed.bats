@@ -86,6 +86,11 @@ load ../support/cells
     run -1 cmp <(cell-embed --iterations 5 matrix) <(cell-embed --iterations 5 --seed 9 matrix)
 }
 
+@test "the same bytes everywhere when the neighbour search is approximate" {
+    blobs 10001 7 7 >matrix
+    same_bytes_everywhere cell-embed --iterations 2 matrix
+}
+
 @test "bad input and a full disk are refused" {
     refuses_bad_matrices cell-embed
     tsv '#cell x y' 'a 1 2' 'a 3 4' >twice
