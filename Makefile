@@ -1,4 +1,5 @@
-# grnutils. Targets: all (default), install, test, test-real, example, lint, bench, clean.
+# grnutils. Targets: all (default), install, test, test-real, test-browser, test-tutorial, example,
+# lint, bench, clean.
 
 VERSION = 0.1.0
 PREFIX ?= /usr/local
@@ -53,6 +54,13 @@ $(BUILD)/obj/%.$1.o: %.simd.c
 	$$(COMPILE) $(ISA_FLAGS_$1) -DSIMD_SUFFIX=$1 -c $$< -o $$@
 endef
 $(foreach isa,$(ISAS),$(eval $(call isa_rule,$(isa))))
+
+# The report's page.css and page.js become the C strings page_css and page_js.
+$(BUILD)/lib/report.a: $(addprefix $(BUILD)/obj/tools/report/page.,css.o js.o)
+$(BUILD)/obj/tools/report/page.%.o: tools/report/page.%
+	@mkdir -p $(@D)
+	{ echo 'const unsigned char page_$*[] = {' && od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' && \
+		echo '0};'; } | $(CC) $(CFLAGS) -x c -c - -o $@
 
 $(COMMON): $(call objects,$(COMMON_SOURCES))
 $(foreach stage,$(STAGES),$(eval $(BUILD)/lib/$(stage).a: \

@@ -10,6 +10,7 @@ IN_BUILD = GRNUTILS_BUILD='$(abspath $(BUILD))' PATH='$(abspath $(BUILD))/bin':"
 
 .PHONY: fuzz fuzzers test-sanitized test-threads
 .PHONY: test test-real test-bridges testable example bench lint lint-format lint-shell lint-man lint-python
+.PHONY: test-browser test-tutorial
 
 $(BUILD)/obj/tests/%.o: LANGUAGE += -Itools
 
@@ -42,6 +43,12 @@ test-real:
 test-bridges:
 	@$(MAKE) -s -j$(JOBS) all $(REFERENCE)
 	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/support/run-bats tests/bridges
+
+# The report in Chromium, and the tutorial's commands with their Python and R.
+test-browser test-tutorial: test-%:
+	@tests/support/install-packages ci
+	@$(MAKE) -s -j$(JOBS) all
+	@$(IN_BUILD) tests/support/run-bats tests/$*
 
 example:
 	@tests/support/install-packages build

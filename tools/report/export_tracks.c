@@ -24,7 +24,7 @@ void export_bed(struct writer *out, const struct regulon_table *table, bool keep
     size_t n_hidden = 0;
 
     for (size_t regulon = 0; regulon < table->names->count; regulon++) {
-        bool is_hidden = !keeps_extended && regulon_has_direct(table, regulon);
+        bool is_hidden = !keeps_extended && regulon_direct_twin(table, regulon) != NO_NAME;
         const uint32_t *rows = groups_items(&table->rows_of, regulon);
         for (size_t i = 0; i < groups_size(&table->rows_of, regulon); i++)
             region_of_row[rows[i]] = is_hidden ? NO_NAME : table->rows[rows[i]].region;

@@ -233,13 +233,13 @@ uint32_t regulon_of_module(const struct regulon_table *table, const char *module
     return regulon;
 }
 
-bool regulon_has_direct(const struct regulon_table *table, size_t regulon)
+uint32_t regulon_direct_twin(const struct regulon_table *table, size_t regulon)
 {
     if (!table->has_regions || !table->items[regulon].is_extended)
-        return false;
+        return NO_NAME;
     char *name = format_text("%s_direct%s", table->genes->text[table->items[regulon].tf],
                              strrchr(table->names->text[regulon], '_'));
-    bool is_there = names_find(table->names, name) != NO_NAME;
+    uint32_t direct = names_find(table->names, name);
     free(name);
-    return is_there;
+    return direct;
 }

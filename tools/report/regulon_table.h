@@ -46,8 +46,8 @@ uint32_t *regulon_region_rows(const struct regulon_table *table, size_t regulon,
 
 /* The regulon, plain or extended, that a module TF|sign|rule feeds; or NO_NAME. */
 uint32_t regulon_of_module(const struct regulon_table *table, const char *module, bool is_extended);
-/* Whether this is an extended eRegulon and the table has the direct one of its TF and signs. */
-bool regulon_has_direct(const struct regulon_table *table, size_t regulon);
+/* For an extended eRegulon, the direct one of its TF and signs; or NO_NAME. */
+uint32_t regulon_direct_twin(const struct regulon_table *table, size_t regulon);
 
 /* The table of ctx-recover and dem-test. */
 extern const struct table_kind motif_hits_kind;

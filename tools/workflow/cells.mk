@@ -1,5 +1,6 @@
 # The steps that both workflows have for cells: expression, labels, and what follows from activity.
-# The workflow sets ACTIVITY, its matrix of regulons and cells, and SCORED_LABELS, their labels.
+# The workflow sets ACTIVITY, its matrix of regulons and cells, SCORED_LABELS, their labels, and
+# RESULTS, the files that are made before the report.
 
 $(OUT)/rna.tsv: $(call uses,RNA SAMPLES.rna)
 ifdef RNA
@@ -45,3 +46,10 @@ $(OUT)/clusters.tsv: $(ACTIVITY) $(call uses,CLUSTER_OPTIONS SEED)
 
 $(OUT)/rss.tsv: $(ACTIVITY) $(SCORED_LABELS)
 	rss --labels $(SCORED_LABELS) $< $(SAVE)
+
+$(OUT)/motifs.cb: $(call uses,MOTIFS)
+	motif-cat --split $(MOTIFS) $(SAVE)
+
+all: $(OUT)/report.html
+$(OUT)/report.html: $(RESULTS) $(if $(MOTIFS),$(OUT)/motifs.cb)
+	grn-report $(OUT) $(SAVE)

@@ -1,0 +1,140 @@
+load ../support/helpers
+load ../support/report
+
+# ask XPATH: of page.html, which must be well-formed.
+ask() {
+    xmllint --huge --xpath "$1" page.html
+}
+
+# table LABEL: the rows of a table, with a space after each cell.
+table() {
+    ask "//*[@aria-label='$1']//tbody/tr" | sed -E 's|</t[dh]>| |g; s/<[^>]*>//g; s/ $//'
+}
+
+# The regulons of the heat map, from the top.
+heat_map() {
+    ask '(//*[@id="overview"]//figure)[1]/div' | grep -oE '>(ALPHA|BETA|GAMMA)[^< ]*' | tr -d '>' | uniq | xargs
+}
+
+@test "a SCENIC run: regulons by specificity, with targets, motifs and activity" {
+    scenic_folder run
+    grn-report run >page.html
+    [[ $(ask 'string(//*[@id="outcome"])') == 'The run found 3 regulons of 3 TFs.' ]]
+    table Regulons | diff - <(printf '%s\n' 'BETA(+) 1 late 0.900' 'ALPHA(+) 2 early 0.700' 'GAMMA(-) 10 late 0.500')
+    [[ $(heat_map) == 'ALPHA(+) BETA(+) GAMMA(-)' ]]
+    [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-motifs)') == 'mA2 (NES 6.0), mA (NES 3.5)' ]]
+    [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-activity)') == zuzafa ]]
+    [[ $(ask 'count(//tr[@data-logo = //template[*]/@id])') == 2 ]]
+    table 'RNA depth' | diff - <(printf '%s\n' 'early 3 16 3' 'late 3 10 2')
+    table 'What was left after each step' | diff - <(printf '%s\n' 'reading 6 cells' 'gbm-imp 1,234,567 links')
+    [[ $(table Settings | xargs) == 'RNA my/counts LABELS types.csv MOTIFS jaspar.txt' ]]
+    [[ $(ask 'normalize-space(//*[@id="warnings"])') == 'rss.tsv rss: warning: labels.tsv: something is odd' ]]
+}
+
+@test "a SCENIC+ run: by quality first, and the heat map leaves out what repeats" {
+    scenicplus_folder run
+    grn-report run >page.html
+    table Regulons | diff - <(printf '%s\n' 'ALPHA_direct_+/+ 2 2 early 0.700 high' \
+        'BETA_extended_-/+ 1 1 late 0.500 weak TF link' 'ALPHA_extended_+/+ 1 1 late 0.900 has direct')
+    [[ $(heat_map) == 'ALPHA_direct_+/+ BETA_extended_-/+' ]]
+    [[ $(ask 'string(//tr[th = "ALPHA_direct_+/+"]/@data-motifs)') == 'mA (NES 3.5)' ]]
+    [[ $(ask 'string(//tr[th = "ALPHA_extended_+/+"]/@data-motifs)') == mA2* ]]
+    table 'ATAC depth' | diff - <(printf '%s\n' 'early 3 2 1' 'late 3 4 2')
+}
+
+@test "with a column fdr, the significant come first in the table and the heat map" {
+    scenic_folder run
+    add_fdr run/regulons.tsv GAMMA
+    grn-report run >page.html
+    [[ $(table Regulons | cut -d ' ' -f 1,2 | xargs) == 'GAMMA(-) 0.0040 BETA(+) 0.60 ALPHA(+) 0.60' ]]
+    [[ $(heat_map) == 'GAMMA(-) ALPHA(+) BETA(+)' ]]
+    grn-report --top 1 run >page.html
+    [[ $(heat_map) == 'GAMMA(-)' ]]
+    grn-report --fdr 0.001 run >page.html
+    [[ $(table Regulons | head -1) == BETA* && $(ask 'string(//*[@id="outcome"])') == *'0 have an FDR of at most 0.001'* ]]
+    scenicplus_folder plus
+    add_fdr plus/eregulons.tsv BETA
+    grn-report plus >page.html
+    [[ $(table Regulons | head -1) == BETA* && $(heat_map) == BETA* ]]
+}
+
+@test "the bytes do not depend on threads, the folder's name or the time taken" {
+    scenicplus_folder run
+    same_bytes_everywhere grn-report run
+    scenicplus_folder elsewhere/other
+    sed -i 's/2.50 wall/9.00 wall/' elsewhere/other/log/*
+    : >elsewhere/other/log/report.html.log
+    grn-report elsewhere/other/ | cmp - <(grn-report run)
+    grn-report --times run >page.html
+    [[ $(table 'Time of each step') == 'rss.tsv 2.5 1.8' ]]
+}
+
+@test "the page refers to nothing outside itself" {
+    scenic_folder run
+    grn-report run >page.html
+    [[ $(ask 'string(//meta[@http-equiv="Content-Security-Policy"]/@content)') == "default-src 'none';"* ]]
+    [[ $(ask 'count(//@src | //@href[not(starts-with(., "#"))])') == 0 ]]
+    [[ $(ask 'count(//nav/a)') == 5 && $(ask 'count(//nav/a[substring(@href, 2) = //@id])') == 5 ]]
+}
+
+@test "odd names stay text" {
+    for folder in scenic_folder scenicplus_folder; do
+        "$folder" "$folder"
+        make_names_odd "$folder"
+        grn-report --title "$ODD" "$folder" >page.html
+        [[ $(ask 'count(//script)') == 1 && $(ask 'string(//h1)') == "$ODD_SHOWN" ]]
+        for place in '//tbody/tr/th' '//*[@id="gene-names"]' '//@data-motifs' '//*[@id="warnings"]' '//td[@class="code"]'; do
+            [[ $(ask "count(${place}[contains(., '</script><script>alert(1)</script>\"')])") -gt 0 ]]
+        done
+    done
+}
+
+@test "a run that found nothing says where it ended" {
+    scenic_folder run
+    sed -i '2,$d' run/{regulons,auc,rss,embedding,regulon-motifs}.tsv
+    printf 'ctx-recover\tenriched motifs\t0\ncistrome\tregulons\t0\n' >>run/summary.tsv
+    grn-report run >page.html
+    [[ $(ask 'string(//*[@id="outcome"])') == 'The run found no regulons. No enriched motifs were left after ctx-recover.' ]]
+    [[ $(ask '//nav/a/text()' | xargs) == 'Steps Quality control Inputs and parameters' ]]
+}
+
+@test "no matrices, a regulon that was not scored, and one that is never active" {
+    scenic_folder run
+    sed -i /^MOTIFS/d run/settings.tsv
+    sed -i '/^BETA/d; /^GAMMA/s/\t[^\t]*/\t0/g' run/auc.tsv
+    sed -i '/^BETA/d; /^GAMMA/s/\t[^\t]*/\tnan/g' run/rss.tsv
+    grn-report run >page.html
+    [[ $(ask 'count(//template)') == 0 && $(ask 'count(//@data-motifs)') == 3 ]]
+    table Regulons | diff - <(printf '%s\n' 'ALPHA(+) 2 early 0.700' 'BETA(+) 1 – –' 'GAMMA(-) 10 – –')
+    [[ $(ask 'count(//@data-activity)') == 2 && $(heat_map) == 'ALPHA(+)' ]]
+}
+
+@test "many cells share spots, so that a regulon's size does not grow with them" {
+    many_regulons run 3 30000
+    grn-report run >page.html
+    spots=$(ask 'count(//*[@id="activity"]//*[local-name() = "circle"])')
+    holds "$spots > 1500 && $spots <= 2500"
+    [[ $(ask 'string-length(//@data-activity)') == "$spots" ]]
+    holds "$(wc -c <page.html) < 500000"
+}
+
+@test "a folder that is no run, is unfinished or mixes two runs is refused" {
+    refuses 'no settings.tsv' -- grn-report .
+    run -2 grn-report
+    scenic_folder good
+    refuses_full_disk grn-report good
+    broken() {
+        rm -rf run
+        cp -r good run
+        sed -i "$2" "run/$1"
+        refuses "${@:3}" -- grn-report run
+    }
+    broken settings.tsv 2d 'does not name'
+    broken rss.tsv s/BETA/OTHER/ rss.tsv "'OTHER(+)' is not in"
+    broken auc.tsv s/BETA/OTHER/ auc.tsv:3 "'OTHER(+)' is not in"
+    broken regulons.tsv '3s/7.5/x/' regulons.tsv:3
+    broken summary.tsv '3s/\t[0-9]*$//' summary.tsv:3
+    broken embedding.tsv s/^c/d/ embedding.tsv
+    rm good/summary.tsv
+    refuses 'no summary.tsv' 'finished run' -- grn-report good
+}

@@ -1,0 +1,192 @@
+#include "findings.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "plot_choice.h"
+#include "plot_tables.h"
+#include "stats/sort.h"
+
+enum { N_TIERS = 2 * N_STANDINGS };
+
+uint32_t findings_regulon(const struct findings *findings, const char *name, struct place place)
+{
+    const struct names *names = findings->regulons->names;
+    uint32_t regulon = names_find(names, name);
+
+    if (regulon == NO_NAME)
+        fail_at(place, "'%s' is not in %s; run the workflow again to bring the folder up to date",
+                name, names->source);
+    return regulon;
+}
+
+static void read_specificity(struct findings *findings, const struct run *run)
+{
+    struct specificities rss = specificities_read(ONE_STRING(run_need(run, "rss.tsv")));
+    struct picks labels = picks_in_natural_order(rss.labels);
+
+    for (size_t label = 0; label < labels.count; label++)
+        names_add(findings->labels, rss.labels->text[labels.items[label]]);
+    findings->n_scored = rss.regulons->count;
+    for (size_t row = 0; row < rss.regulons->count; row++) {
+        struct finding *finding = &findings->items[findings_regulon(
+            findings, rss.regulons->text[row], (struct place){rss.regulons->source})];
+        double best = -INFINITY;
+        finding->rss = allocate(labels.count, sizeof *finding->rss);
+        for (uint32_t label = 0; label < labels.count; label++) {
+            finding->rss[label] = rss.of_label[labels.items[label]][row];
+            if (finding->rss[label] > best) {
+                best = finding->rss[label];
+                finding->top_label = label;
+            }
+        }
+    }
+    free(labels.items);
+    specificities_free(&rss);
+}
+
+static void read_verdicts(struct findings *findings, const struct run *run)
+{
+    static const struct {
+        const char *code, *words;
+        enum standing standing;
+    } verdicts[] = {
+        {"kept", "high", STANDING_KEPT},
+        {"weak_tf", "weak TF link", STANDING_WEAK},
+        {"few_genes", "few genes", STANDING_WEAK},
+        {"weak_auc", "weak region link", STANDING_WEAK},
+        {"has_direct", "has direct", STANDING_SPARE},
+        {"negative_r2g", "negative links", STANDING_SPARE},
+        {NULL, "low", STANDING_WEAK},
+    };
+    const char *advice = "it should be the summary of egrn-filter";
+    struct table *in = run_table(run, "quality.tsv");
+    size_t tf_rho = table_require(in, "tf_rho", advice);
+    size_t auc_rho = table_require(in, "auc_rho", advice);
+    size_t verdict = table_require(in, "verdict", advice);
+
+    while (table_next(in)) {
+        struct finding *finding =
+            &findings->items[findings_regulon(findings, table_text(in, 0), table_place(in))];
+        size_t i = 0;
+        while (verdicts[i].code && !same_text(verdicts[i].code, table_text(in, verdict)))
+            i++;
+        finding->verdict = verdicts[i].words;
+        finding->standing = verdicts[i].standing;
+        finding->tf_rho = table_number(in, tf_rho);
+        finding->auc_rho = table_number(in, auc_rho);
+        findings->n_kept += finding->standing == STANDING_KEPT;
+    }
+    table_close(in);
+}
+
+static uint32_t tier_of(const struct finding *finding)
+{
+    return (finding->is_significant ? 0 : N_STANDINGS) + finding->standing;
+}
+
+static void put_in_order(struct findings *findings)
+{
+    size_t count = findings->regulons->names->count;
+    double *top = allocate(count, sizeof *top);
+    uint32_t *tiers = allocate(count, sizeof *tiers), *by_top = allocate(count, sizeof *by_top);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct finding *finding = &findings->items[i];
+        top[i] = finding->top_label == NO_NAME ? NAN : finding->rss[finding->top_label];
+        tiers[i] = tier_of(finding);
+    }
+    sort_order(top, count, DESCENDING, by_top);
+    struct groups by_tier = groups_by(tiers, N_TIERS, by_top, count);
+    findings->order = copy_items(by_tier.items, count, sizeof *findings->order);
+    groups_free(&by_tier);
+    free(by_top);
+    free(tiers);
+    free(top);
+}
+
+struct findings *findings_read(const struct run *run, double most_fdr)
+{
+    struct findings *findings = allocate(1, sizeof *findings);
+    struct regulon_table *regulons = regulon_table_read(ONE_STRING(run_need(run, run->network)));
+
+    *findings = (struct findings){
+        regulons, names_new(run->folder), allocate(regulons->names->count, sizeof *findings->items),
+        .most_fdr = most_fdr, .has_verdicts = run->is_plus && run_find(run, "quality.tsv")};
+    for (size_t i = 0; i < regulons->names->count; i++) {
+        findings->items[i] = (struct finding){regulons->items[i].fdr <= most_fdr, .tf_rho = NAN,
+                                              .auc_rho = NAN, .top_label = NO_NAME};
+        findings->n_significant += findings->items[i].is_significant;
+    }
+    if (regulons->n_rows)
+        read_specificity(findings, run);
+    if (regulons->n_rows && findings->has_verdicts)
+        read_verdicts(findings, run);
+    put_in_order(findings);
+    return findings;
+}
+
+void findings_free(struct findings *findings)
+{
+    for (size_t i = 0; i < findings->regulons->names->count; i++)
+        free(findings->items[i].rss);
+    free(findings->items);
+    free(findings->order);
+    names_free(findings->labels);
+    regulon_table_free(findings->regulons);
+    free(findings);
+}
+
+bool findings_trust(const struct findings *findings, uint32_t regulon)
+{
+    const struct finding *finding = &findings->items[regulon];
+
+    return findings->regulons->has_fdr ? finding->is_significant
+                                       : finding->standing == STANDING_KEPT;
+}
+
+/* A spare eRegulon would repeat a row or confuse, unless it is significant in its own right. */
+static bool is_worth_a_row(const struct findings *findings, uint32_t regulon)
+{
+    const struct finding *finding = &findings->items[regulon];
+    uint32_t direct = regulon_direct_twin(findings->regulons, regulon);
+
+    return finding->standing != STANDING_SPARE ||
+           (finding->is_significant &&
+            (direct == NO_NAME || !findings->items[direct].is_significant));
+}
+
+size_t findings_choose(const struct findings *findings, size_t most, uint32_t *chosen)
+{
+    size_t n_regulons = findings->regulons->names->count, n_labels = findings->labels->count;
+    uint64_t *keys = allocate(n_regulons, sizeof *keys);
+    uint32_t *n_met = allocate(N_TIERS * n_labels, sizeof *n_met);
+    size_t count = 0;
+
+    /* A key is a rank above a place in the order. */
+    for (int takes_all = 0; takes_all < 2 && !count; takes_all++) {
+        for (size_t place = 0; place < n_regulons; place++) {
+            const struct finding *finding = &findings->items[findings->order[place]];
+            uint64_t tier = tier_of(finding);
+            if (finding->top_label != NO_NAME &&
+                (takes_all || is_worth_a_row(findings, findings->order[place])))
+                keys[count++] = (tier * n_regulons + n_met[tier * n_labels + finding->top_label]++)
+                                    << 32 |
+                                place;
+        }
+    }
+    sort_u64(keys, count);
+    count = MIN(count, most);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t place = (uint32_t)keys[i];
+        uint32_t regulon = findings->order[place];
+        uint64_t block = findings_trust(findings, regulon) ? 0 : n_labels;
+        keys[i] = (block + findings->items[regulon].top_label) << 32 | place;
+    }
+    sort_u64(keys, count);
+    for (size_t i = 0; i < count; i++)
+        chosen[i] = findings->order[(uint32_t)keys[i]];
+    free(n_met);
+    free(keys);
+    return count;
+}

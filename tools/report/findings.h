@@ -1,0 +1,42 @@
+/* What a run says of each regulon, and the order in which a reader should meet them. */
+#ifndef REPORT_FINDINGS_H
+#define REPORT_FINDINGS_H
+
+#include "regulon_table.h"
+#include "run_folder.h"
+
+/* What egrn-filter made of an eRegulon: kept; failed for quality; dropped to simplify. */
+enum standing { STANDING_KEPT, STANDING_WEAK, STANDING_SPARE, N_STANDINGS };
+
+struct finding {
+    bool is_significant;
+    enum standing standing;
+    const char *verdict; /* in words; NULL if there is none */
+    double tf_rho, auc_rho;
+    double *rss;        /* for each label; NULL if it was not scored */
+    uint32_t top_label; /* NO_NAME if no label has a score */
+};
+
+struct findings {
+    struct regulon_table *regulons;
+    struct names *labels; /* in the order of the figures */
+    struct finding *items;
+    uint32_t *order; /* the significant first, then by standing, then by falling top RSS */
+    double most_fdr;
+    bool has_verdicts;
+    size_t n_scored, n_significant, n_kept;
+};
+
+struct findings *findings_read(const struct run *run, double most_fdr);
+void findings_free(struct findings *findings);
+
+/* The number of a regulon that another file of the run names; it fails if there is none. */
+uint32_t findings_regulon(const struct findings *findings, const char *name, struct place place);
+
+/* Whether a regulon is significant or, in a run without FDRs, was kept. */
+bool findings_trust(const struct findings *findings, uint32_t regulon);
+/* At most `most` regulons for the heat map: of the best, those most specific to each label in
+ * turn. The trusted come first, and then they follow the labels. Returns how many. */
+size_t findings_choose(const struct findings *findings, size_t most, uint32_t *chosen);
+
+#endif

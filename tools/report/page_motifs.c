@@ -1,0 +1,170 @@
+/* The motifs behind each regulon, and a logo of the most enriched. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "markup.h"
+#include "motifs/motifs.h"
+#include "names/sets.h"
+#include "page.h"
+#include "stats/sort.h"
+
+enum { MOST_NAMED = 8 };
+
+/* The best NES of each motif: in any set of regions, or in the modules of one regulon. */
+struct enrichment {
+    struct names *keys;
+    double *nes;
+    size_t capacity;
+};
+
+static char *key_of(const struct regulon_table *regulons, uint32_t regulon, const char *motif)
+{
+    return format_text("%u %s", regulons->has_regions ? 0 : regulon, motif);
+}
+
+static void record(struct enrichment *best, char *key, double nes)
+{
+    size_t n_known = best->keys->count, number = names_add(best->keys, key);
+
+    best->nes = reserve(best->nes, &best->capacity, n_known + 1, sizeof *best->nes);
+    best->nes[number] = number == n_known ? nes : fmax(best->nes[number], nes);
+    free(key);
+}
+
+static void read_hits(struct enrichment *best, const struct regulon_table *regulons,
+                      const char *path)
+{
+    struct table *in = table_open(ONE_STRING(path), &motif_hits_kind);
+    size_t nes = table_find(in, "nes");
+    char *set = copy_text(""), *motif = copy_text("");
+
+    while (nes != TABLE_ABSENT && table_next(in)) {
+        if (same_text(table_text(in, 1), motif) && same_text(table_text(in, 0), set))
+            continue;
+        free(set);
+        free(motif);
+        set = copy_text(table_text(in, 0));
+        motif = copy_text(table_text(in, 1));
+        for (int is_extended = 0; is_extended < 2; is_extended++)
+            record(best, key_of(regulons, regulon_of_module(regulons, set, is_extended), motif),
+                   table_number(in, nes));
+    }
+    free(set);
+    free(motif);
+    table_close(in);
+}
+
+static struct enrichment read_enrichment(const struct run *run,
+                                         const struct regulon_table *regulons)
+{
+    struct enrichment best = {names_new("")};
+    struct names *paths = run_list(run, "hits", ".tsv");
+
+    for (size_t i = 0; i < paths->count; i++)
+        read_hits(&best, regulons, paths->text[i]);
+    names_free(paths);
+    return best;
+}
+
+struct gallery {
+    struct motifs *motifs; /* or NULL */
+    bool *is_drawn;
+    struct writer *out;
+};
+
+/* As motif-cat --split names them. */
+static uint32_t find_matrix(const struct motifs *motifs, const char *name)
+{
+    char *first = format_text("%s#1", name);
+
+    for (char *space = first; (space = strchr(space, ' '));)
+        *space = '_';
+    uint32_t of_several = names_find(motifs->names, first);
+    first[strlen(name)] = '\0';
+    uint32_t alone = names_find(motifs->names, first);
+    free(first);
+    return alone == NO_NAME ? of_several : alone;
+}
+
+static void add_logo(struct gallery *gallery, const char *name, struct writer *attributes)
+{
+    uint32_t motif = gallery->motifs ? find_matrix(gallery->motifs, name) : NO_NAME;
+
+    if (motif == NO_NAME)
+        return;
+    writer_format(attributes, " data-logo=\"logo-%u\"", motif);
+    if (gallery->is_drawn[motif])
+        return;
+    gallery->is_drawn[motif] = true;
+    writer_format(gallery->out, "<template id=\"logo-%u\">", motif);
+    plot_bare_logo(gallery->out, &gallery->motifs->items[motif].matrices[0]);
+    writer_raw(gallery->out, "</template>\n");
+}
+
+static void describe_motifs(struct gallery *gallery, const struct enrichment *best,
+                            const struct regulon_table *regulons, uint32_t regulon,
+                            const struct sets *motifs_of, struct writer *attributes)
+{
+    uint32_t set = names_find(
+        motifs_of->names, regulons->has_regions ? regulons->genes->text[regulons->items[regulon].tf]
+                                                : regulons->names->text[regulon]);
+
+    if (set == NO_NAME)
+        return;
+    size_t count = sets_size(motifs_of, set);
+    const uint32_t *members = motifs_of->member + motifs_of->first[set];
+    const char *const *names = motifs_of->members->text;
+    double *nes = allocate(count, sizeof *nes);
+    uint32_t *order = allocate(count, sizeof *order);
+
+    for (size_t i = 0; i < count; i++) {
+        char *key = key_of(regulons, regulon, names[members[i]]);
+        uint32_t number = names_find(best->keys, key);
+        nes[i] = number == NO_NAME || !best->nes ? NAN : best->nes[number];
+        free(key);
+    }
+    sort_order(nes, count, DESCENDING, order);
+    writer_raw(attributes, " data-motifs=\"");
+    for (size_t i = 0; i < MIN(count, MOST_NAMED); i++) {
+        writer_raw(attributes, i ? ", " : "");
+        markup_text(attributes, names[members[order[i]]]);
+        if (isfinite(nes[order[i]]))
+            writer_format(attributes, " (NES %.1f)", nes[order[i]]);
+    }
+    if (count > MOST_NAMED)
+        writer_format(attributes, " and %zu more", count - MOST_NAMED);
+    writer_raw(attributes, "\"");
+    add_logo(gallery, names[members[order[0]]], attributes);
+    free(order);
+    free(nes);
+}
+
+struct writer *page_motifs(struct writer *out, const struct run *run,
+                           const struct findings *findings)
+{
+    const struct regulon_table *regulons = findings->regulons;
+    struct writer *attributes = allocate(regulons->names->count, sizeof *attributes);
+    struct enrichment best = read_enrichment(run, regulons);
+    /* An earlier run into this folder may have left matrices that this one was not given. */
+    const char *matrices = run_setting(run, "MOTIFS") ? run_find(run, "motifs.cb") : NULL;
+    struct gallery gallery = {matrices ? motifs_read(ONE_STRING(matrices)) : NULL, .out = out};
+
+    gallery.is_drawn = allocate(matrices ? gallery.motifs->count : 0, sizeof *gallery.is_drawn);
+    for (int is_extended = 0; is_extended < 2; is_extended++) {
+        const char *path = run_find(run, !run->is_plus ? "regulon-motifs.tsv"
+                                         : is_extended ? "cistromes/extended-motifs.tsv"
+                                                       : "cistromes/direct-motifs.tsv");
+        struct sets *motifs_of = path ? sets_read(ONE_STRING(path), PLAIN_SETS) : NULL;
+        for (uint32_t regulon = 0; motifs_of && regulon < regulons->names->count; regulon++)
+            if (regulons->items[regulon].is_extended == is_extended)
+                describe_motifs(&gallery, &best, regulons, regulon, motifs_of,
+                                &attributes[regulon]);
+        sets_free(motifs_of);
+    }
+    if (gallery.motifs)
+        motifs_free(gallery.motifs);
+    free(gallery.is_drawn);
+    free(best.nes);
+    names_free(best.keys);
+    return attributes;
+}

@@ -1,0 +1,247 @@
+/* The heat map, and the table of regulons with the panel that page.js fills for the chosen one. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "markup.h"
+#include "page.h"
+
+/* The caller frees. */
+static char *heat_map_caption(const struct findings *findings, const uint32_t *chosen, size_t count)
+{
+    const struct regulon_table *regulons = findings->regulons;
+    struct writer caption = {0};
+    size_t n_trusted = 0;
+
+    while (n_trusted < count && findings_trust(findings, chosen[n_trusted]))
+        n_trusted++;
+    writer_raw(&caption, "Colour is the TF's expression, and a dot's size is the specificity of "
+                         "its regulon for the label.");
+    if (count < regulons->names->count)
+        writer_format(&caption, " The map shows %zu of the %zu.", count, regulons->names->count);
+    if (regulons->has_fdr || findings->has_verdicts) {
+        if (n_trusted && n_trusted < count) {
+            writer_raw(&caption, " Only the rows down to ");
+            page_element(&caption, "b", regulons->names->text[chosen[n_trusted - 1]]);
+        } else {
+            writer_raw(&caption, n_trusted ? " All rows" : " No rows");
+        }
+        if (regulons->has_fdr)
+            writer_format(&caption, " have an FDR of at most %g.", findings->most_fdr);
+        else
+            writer_raw(&caption, " are of high quality.");
+    }
+    writer_bytes(&caption, "", 1);
+    return caption.bytes;
+}
+
+void page_overview(struct writer *out, const struct run *run, const struct findings *findings,
+                   size_t most_rows)
+{
+    uint32_t *chosen = allocate(findings->n_scored, sizeof *chosen);
+    size_t count = findings_choose(findings, most_rows, chosen);
+    const char **names = allocate(count, sizeof *names);
+    char *caption = heat_map_caption(findings, chosen, count);
+
+    for (size_t i = 0; i < count; i++)
+        names[i] = findings->regulons->names->text[chosen[i]];
+    writer_raw(out, "<div class=\"columns\">");
+    page_figure(out, plot_heatmap,
+                (struct plot_request){ONE_STRING(run_need(run, "rss.tsv")), .names = {names, count},
+                                      .labels = run_need(run, run->scored_labels),
+                                      .expression = run_need(run, "expression.tsv")},
+                caption);
+    page_figure(out, plot_embedding,
+                (struct plot_request){ONE_STRING(run_need(run, "embedding.tsv")),
+                                      .labels = run_need(run, run->scored_labels)},
+                run_setting(run, "EMBEDDING")
+                    ? "The cells by label, on the embedding that was given."
+                    : "The cells by label, placed by their regulons' activity.");
+    writer_raw(out, "</div>\n");
+    free(caption);
+    free(names);
+    free(chosen);
+}
+
+/* Rows refer to these by number. */
+static void write_list(struct writer *out, const char *id, const struct names *names)
+{
+    writer_format(out, "<div id=\"%s\" hidden=\"\">", id);
+    for (size_t i = 0; i < names->count; i++) {
+        markup_text(out, names->text[i]);
+        writer_raw(out, "\n");
+    }
+    writer_raw(out, "</div>\n");
+}
+
+static void write_value(struct writer *out, const char *before, double value)
+{
+    writer_format(out, isfinite(value) ? "%s%.3g" : "%s", before, value);
+}
+
+/* Each target is "gene,importance", and in an eRegulon ",regions" too. Returns how many. */
+static size_t write_targets(struct writer *out, const struct regulon_table *regulons,
+                            uint32_t regulon, uint32_t *n_regions)
+{
+    size_t count;
+    uint32_t *rows = regulon_gene_rows(regulons, regulon, &count);
+
+    for (size_t i = 0; i < groups_size(&regulons->rows_of, regulon); i++)
+        n_regions[regulons->rows[groups_items(&regulons->rows_of, regulon)[i]].gene]++;
+    writer_raw(out, " data-targets=\"");
+    for (size_t i = 0; i < count; i++) {
+        const struct regulon_row *row = &regulons->rows[rows[i]];
+        writer_format(out, "%s%u", i ? " " : "", row->gene);
+        write_value(out, ",", row->tf_to_gene.importance);
+        if (regulons->has_regions)
+            writer_format(out, ",%u", n_regions[row->gene]);
+        n_regions[row->gene] = 0;
+    }
+    writer_raw(out, "\"");
+    free(rows);
+    return count;
+}
+
+static void write_facts(struct writer *out, const struct findings *findings, uint32_t regulon)
+{
+    const struct finding *finding = &findings->items[regulon];
+    const struct regulon *item = &findings->regulons->items[regulon];
+
+    writer_format(out, " data-facts=\"%s of ",
+                  item->is_repressor ? "Repressed targets" : "Targets");
+    markup_text(out, findings->regulons->genes->text[item->tf]);
+    writer_raw(out, ".");
+    if (isfinite(finding->tf_rho))
+        writer_format(out, " The accessibility of its regions correlates at %.2f with the TF's RNA",
+                      finding->tf_rho);
+    if (isfinite(finding->tf_rho) && isfinite(finding->auc_rho))
+        writer_format(out, ", and at %.2f with the targets'", finding->auc_rho);
+    writer_raw(out, isfinite(finding->tf_rho) ? ".\"" : "\"");
+    if (!finding->rss)
+        return;
+    writer_raw(out, " data-rss=\"");
+    for (size_t label = 0; label < findings->labels->count; label++)
+        write_value(out, label ? " " : "", finding->rss[label]);
+    writer_raw(out, "\"");
+}
+
+static void write_cells(struct writer *out, const struct findings *findings, uint32_t regulon,
+                        size_t n_genes)
+{
+    const struct regulon_table *regulons = findings->regulons;
+    const struct finding *finding = &findings->items[regulon];
+    bool has_top = finding->top_label != NO_NAME;
+    size_t n_regions;
+
+    writer_raw(out, "<th scope=\"row\">");
+    page_element(out, "button type=\"button\" tabindex=\"-1\"", regulons->names->text[regulon]);
+    writer_raw(out, "</th>");
+    if (regulons->has_fdr)
+        page_number_cell(out, regulons->items[regulon].fdr, 2);
+    page_number_cell(out, (double)n_genes, 0);
+    free(regulon_region_rows(regulons, regulon, &n_regions));
+    if (regulons->has_regions)
+        page_number_cell(out, (double)n_regions, 0);
+    page_element(out, "td class=\"name\"",
+                 has_top ? findings->labels->text[finding->top_label] : "–");
+    page_number_cell(out, has_top ? finding->rss[finding->top_label] : NAN, 3);
+    if (findings->has_verdicts)
+        page_element(out, "td", finding->verdict ? finding->verdict : "–");
+}
+
+static void write_table(struct writer *out, const struct findings *findings, struct writer *motifs,
+                        struct writer *activity)
+{
+    const struct regulon_table *regulons = findings->regulons;
+    uint32_t *n_regions = allocate(regulons->genes->count, sizeof *n_regions);
+    char *headings = format_text(
+        "%s|%s#Genes|%sTop label|#RSS%s", regulons->has_regions ? "eRegulon" : "Regulon",
+        regulons->has_fdr ? "#FDR|" : "", regulons->has_regions ? "#Regions|" : "",
+        findings->has_verdicts ? "|Quality" : "");
+
+    page_begin_table(out, "Regulons", headings);
+    for (size_t place = 0; place < regulons->names->count; place++) {
+        uint32_t regulon = findings->order[place];
+        bool is_doubtful = regulons->has_fdr && !findings->items[regulon].is_significant;
+        writer_raw(out, is_doubtful ? "<tr class=\"doubtful\"" : "<tr");
+        size_t n_genes = write_targets(out, regulons, regulon, n_regions);
+        write_facts(out, findings, regulon);
+        writer_bytes(out, motifs[regulon].bytes, motifs[regulon].size);
+        writer_bytes(out, activity[regulon].bytes, activity[regulon].size);
+        writer_raw(out, ">");
+        write_cells(out, findings, regulon, n_genes);
+        writer_raw(out, "</tr>\n");
+    }
+    page_end_table(out);
+    free(headings);
+    free(n_regions);
+}
+
+static void write_glossary(struct writer *out, const struct findings *findings)
+{
+    writer_raw(out, "<details><summary>What the names and columns mean</summary><dl>\n");
+    writer_raw(out, findings->regulons->has_regions
+                        ? "<dt>direct, extended</dt><dd>The motifs are the TF's own, or also those "
+                          "inferred for it, as from orthologues.</dd>\n"
+                          "<dt>+/+, -/+</dt><dd>The first sign says whether the targets rise or "
+                          "fall with the TF, and the second with their regions' accessibility. So "
+                          "+/+ is an activator, and -/+ a repressor that closes chromatin.</dd>\n"
+                        : "<dt>(+), (-)</dt><dd>The targets rise with the TF, or fall.</dd>\n");
+    if (findings->regulons->has_fdr)
+        writer_format(out,
+                      "<dt>FDR</dt><dd>The false discovery rate, for a link between the TF and its "
+                      "candidate targets within cell types. A high one is no evidence against a "
+                      "TF. Rows above %g are grey and come "
+                      "last.</dd>\n",
+                      findings->most_fdr);
+    writer_raw(out, "<dt>Top label, RSS</dt><dd>The label for which the regulon is most specific, "
+                    "and that score. It is 1 if the regulon is equally active in those cells and "
+                    "in no others. Scores grow with a label's size, so see also its rank among the "
+                    "regulons for that label.</dd>\n");
+    if (findings->has_verdicts)
+        writer_raw(out,
+                   "<dt>Quality</dt><dd><i>high</i>: in eregulons-filtered.tsv. <i>weak TF "
+                   "link</i>, <i>weak region link</i>: the regions' accessibility does not follow "
+                   "the RNA of the TF, or of the targets. <i>has direct</i>: the same TF and signs "
+                   "have a direct eRegulon. <i>negative links</i>: the second sign is -.</dd>\n");
+    writer_raw(out, "</dl></details>\n");
+}
+
+void page_regulons(struct writer *out, const struct run *run, const struct findings *findings)
+{
+    const struct regulon_table *regulons = findings->regulons;
+    struct writer spots = {0};
+    struct writer *motifs = page_motifs(out, run, findings);
+    struct writer *activity = page_activity(&spots, run, findings);
+
+    write_list(out, "gene-names", regulons->genes);
+    write_list(out, "label-names", findings->labels);
+    writer_raw(out,
+               "<div class=\"pair\"><div id=\"list\">\n"
+               "<p id=\"finder\" hidden=\"\"><label for=\"search\">Search</label>"
+               "<input id=\"search\" type=\"search\" autocomplete=\"off\" spellcheck=\"false\" "
+               "placeholder=\"TF, label or target gene\"/>"
+               "<span id=\"shown\" role=\"status\"></span></p>\n");
+    write_table(out, findings, motifs, activity);
+    write_glossary(out, findings);
+    writer_raw(out, "</div>\n<div id=\"chosen\" hidden=\"\"><h3 id=\"chosen-name\"></h3>"
+                    "<p id=\"facts\"></p>\n<div class=\"parts\">"
+                    "<div><h4>Motif</h4><div id=\"logo\"></div><p id=\"motifs\"></p>"
+                    "</div>\n<div><h4>Activity</h4><p id=\"unscored\">It was not scored: too few "
+                    "of its genes are in the matrix.</p>");
+    writer_bytes(out, spots.bytes, spots.size);
+    writer_raw(out, "</div>\n<div id=\"specificity\"><h4>Specificity</h4>");
+    page_begin_table(out, "Specificity", "Label|#RSS|#Rank there");
+    page_end_table(out);
+    writer_raw(out, "</div>\n<div id=\"targets\"><h4 id=\"target-count\"></h4>");
+    page_begin_table(out, "Targets",
+                     regulons->has_regions ? "Gene|#Importance|#Regions" : "Gene|#Importance");
+    page_end_table(out);
+    writer_raw(out, "</div></div></div></div>\n");
+    for (size_t regulon = 0; regulon < regulons->names->count; regulon++) {
+        free(motifs[regulon].bytes);
+        free(activity[regulon].bytes);
+    }
+    free(spots.bytes);
+    free(activity);
+    free(motifs);
+}
