@@ -10,6 +10,9 @@
 #include "text/fields.h"
 #include "text/number.h"
 
+/* Grouping a page by feature takes 20 bytes an entry. */
+enum { PAGE_ENTRIES = 1 << 23 };
+
 struct feature {
     char *name;
     int type; /* enum matrix_rows; ANY_ROWS for the rest, such as antibodies */
@@ -183,7 +186,13 @@ bool folder_read(struct matrix_reader *in, const char *path)
     if (!fits)
         note("%s: the cells are in the rows, so the matrix is read transposed", market_path);
     uint32_t *row_numbers = choose_rows(in, &features, feature_path);
-    in->stored = market_read(&market, !fits, row_numbers, in->rows->count);
+    in->stored = market_read(&market, !fits, row_numbers, in->rows->count,
+                             in->request.page_entries ? in->request.page_entries : PAGE_ENTRIES);
+    if ((in->pages = market.pages)) {
+        in->layout = allocate(1, sizeof *in->layout);
+        *in->layout =
+            (struct layout){names_pick(in->all_columns, NULL, n_cells), .is_sparse = true};
+    }
 
     free(row_numbers);
     free(features.items);

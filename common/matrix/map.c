@@ -31,9 +31,9 @@ static bool read_batch(void *context, void *slot)
            matrix_fetch(in, &batch->rows[batch->count])) {
         const struct raw_row *raw = &batch->rows[batch->count];
         batch->text_starts[batch->count++] = batch->text.size;
-        if (raw->layout)
+        if (raw->text)
             writer_bytes(&batch->text, raw->text, raw->length + 1);
-        weight += raw->layout ? raw->length : in->columns->count / 4;
+        weight += raw->text ? raw->length : in->columns->count / 4;
     }
     return batch->count > 0;
 }
@@ -48,7 +48,7 @@ static void work_on_batch(void *context, void *slot, size_t thread)
     batch->results.size = 0;
     for (size_t i = 0; i < batch->count; i++) {
         struct raw_row raw = batch->rows[i];
-        if (raw.layout)
+        if (raw.text)
             raw.text = batch->text.bytes + batch->text_starts[i];
         mapping->job->work(mapping->job->context, row_decode(mapping->contents[thread], raw),
                            thread, &batch->results);

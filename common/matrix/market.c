@@ -27,6 +27,8 @@ struct reading {
     const struct market *market;
     bool cells_are_rows;
     const uint32_t *row_numbers;
+    size_t n_features, page_entries;
+    struct pages *pages;
     struct entry *entries;
     size_t count, capacity, n_lines;
 };
@@ -141,34 +143,15 @@ static void parse_block(void *context, void *slot, size_t thread)
     }
 }
 
-static void keep_block(void *context, void *slot)
-{
-    struct reading *reading = context;
-    const struct entry_block *block = slot;
-
-    reading->entries = reserve(reading->entries, &reading->capacity, reading->count + block->count,
-                               sizeof(struct entry));
-    memcpy(reading->entries + reading->count, block->entries, block->count * sizeof(struct entry));
-    reading->count += block->count;
-    reading->n_lines += block->n_lines;
-}
-
-static void release_block(void *slot)
-{
-    struct entry_block *block = slot;
-
-    free(block->lines.text);
-    free(block->fields.text);
-    free(block->entries);
-}
-
 /* Rows in the order of the file: with rising columns only if the file runs cell by cell, or
  * feature by feature with rising cells. */
-static struct sparse group_by_feature(const struct reading *reading, size_t n_features,
-                                      size_t n_cells)
+static struct sparse group_by_feature(const struct reading *reading)
 {
+    const struct market *market = reading->market;
+    size_t n_features = reading->n_features;
     struct sparse matrix = {.n_rows = n_features,
-                            .n_columns = n_cells,
+                            .n_columns =
+                                reading->cells_are_rows ? market->n_rows : market->n_columns,
                             .first = allocate(n_features + 2, sizeof(size_t)),
                             .columns = reallocate(NULL, reading->count, sizeof(uint32_t)),
                             .values = reallocate(NULL, reading->count, sizeof(float))};
@@ -186,6 +169,32 @@ static struct sparse group_by_feature(const struct reading *reading, size_t n_fe
     return matrix;
 }
 
+static void keep_block(void *context, void *slot)
+{
+    struct reading *reading = context;
+    const struct entry_block *block = slot;
+
+    reading->entries = reserve(reading->entries, &reading->capacity, reading->count + block->count,
+                               sizeof(struct entry));
+    memcpy(reading->entries + reading->count, block->entries, block->count * sizeof(struct entry));
+    reading->count += block->count;
+    reading->n_lines += block->n_lines;
+    if (reading->count > reading->page_entries) {
+        reading->pages = reading->pages ? reading->pages : pages_new();
+        pages_add(reading->pages, group_by_feature(reading));
+        reading->count = 0;
+    }
+}
+
+static void release_block(void *slot)
+{
+    struct entry_block *block = slot;
+
+    free(block->lines.text);
+    free(block->fields.text);
+    free(block->entries);
+}
+
 /* Finds an entry whose column does not rise above the one before it in its row. */
 static bool find_disorder(const struct sparse *matrix, size_t *row, size_t *column)
 {
@@ -200,9 +209,9 @@ static bool find_disorder(const struct sparse *matrix, size_t *row, size_t *colu
 }
 
 struct sparse market_read(struct market *market, bool cells_are_rows, const uint32_t *row_numbers,
-                          size_t n_kept)
+                          size_t n_kept, size_t page_entries)
 {
-    struct reading reading = {market, cells_are_rows, row_numbers, .entries = NULL};
+    struct reading reading = {market, cells_are_rows, row_numbers, n_kept, page_entries};
     const char *path = lines_place(market->lines).path;
     size_t row, column, feature = 0;
 
@@ -213,9 +222,12 @@ struct sparse market_read(struct market *market, bool cells_are_rows, const uint
                 market->n_entries, reading.n_lines,
                 reading.n_lines < market->n_entries ? "; the file may be cut short" : "");
     lines_close(market->lines);
-    struct sparse matrix =
-        group_by_feature(&reading, n_kept, cells_are_rows ? market->n_rows : market->n_columns);
+    struct sparse matrix = group_by_feature(&reading);
     free(reading.entries);
+    if ((market->pages = reading.pages)) {
+        pages_add(market->pages, matrix);
+        return (struct sparse){0};
+    }
     if (!find_disorder(&matrix, &row, &column))
         return matrix;
 

@@ -144,6 +144,7 @@ void matrix_close(struct matrix_reader *in)
     names_free(in->all_columns);
     names_free(in->rows);
     sparse_free(&in->stored);
+    pages_free(in->pages);
     topic_model_free(in->model);
     row_content_free(in->current);
     free(in->row_kind);
@@ -207,7 +208,7 @@ void matrix_select_columns(struct matrix_reader *in, const uint32_t *picks, size
     in->columns = picked;
     if (in->model)
         topic_model_select_cells(in->model, picks, count);
-    else if (in->lines)
+    else if (in->lines || in->pages)
         text_map_columns(in, in->layout);
     else
         select_stored_columns(&in->stored, picks, count);
@@ -271,6 +272,7 @@ bool matrix_fetch(struct matrix_reader *in, struct raw_row *raw)
         raw->length = (size_t)(line + length - raw->text);
     } else if (in->n_read < in->rows->count) {
         raw->row.name = in->rows->text[in->n_read];
+        raw->layout = in->pages ? in->layout : NULL;
     } else {
         return false;
     }

@@ -62,10 +62,25 @@ static void sort_entries(struct row_content *content, size_t count)
     }
 }
 
+/* In the order of the file. */
+static size_t read_entries(struct row_content *content)
+{
+    const struct matrix_row *row = &content->raw.row;
+    size_t width = content->raw.layout->columns->count;
+
+    if (content->raw.text)
+        return text_parse_sparse(&content->raw, content->columns, content->values);
+    size_t count =
+        pages_read_row(content->in->pages, row->index, width, content->columns, content->values);
+    if (count > width)
+        fail_at(row->place, "row '%s' has more entries than there are columns", row->name);
+    return count;
+}
+
 static void decode_sparse(struct row_content *content)
 {
     const uint32_t *to_output = content->raw.layout->to_output;
-    size_t count = text_parse_sparse(&content->raw, content->columns, content->values), kept = 0;
+    size_t count = read_entries(content), kept = 0;
     bool is_ordered = true;
 
     for (size_t i = 0; i < count; i++) {

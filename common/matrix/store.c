@@ -34,7 +34,7 @@ struct matrix_store *matrix_store_load(struct matrix_reader *in)
     *store = (struct matrix_store){in->rows, in->columns, in->model, in->stored, in};
     in->stored = (struct sparse){0};
     store->entries.n_columns = in->columns->count;
-    if (in->lines)
+    if (in->lines || in->pages)
         matrix_map(in, &(struct matrix_job){matrix_pack_row, keep_row, .context = &store->entries});
     return store;
 }

@@ -71,9 +71,10 @@ void survey_stored(struct matrix_reader *in)
 {
     size_t n_cells = in->columns->count, n_negative_rows = 0, n_nearly_empty = 0;
     uint32_t *filling = allocate(n_cells, sizeof *filling), fullest = 0;
+    struct row_content *content = row_content_new(in);
 
-    for (size_t row = 0; row < in->stored.n_rows; row++) {
-        struct sparse_row entries = sparse_get_row(&in->stored, row);
+    for (struct raw_row raw; matrix_fetch(in, &raw);) {
+        struct sparse_row entries = matrix_row_sparse(row_decode(content, raw));
         bool is_negative = false;
         for (size_t i = 0; i < entries.count; i++) {
             filling[entries.columns[i]]++;
@@ -81,6 +82,8 @@ void survey_stored(struct matrix_reader *in)
         }
         n_negative_rows += is_negative;
     }
+    in->n_read = 0;
+    row_content_free(content);
     for (size_t cell = 0; cell < n_cells; cell++)
         fullest = MAX(fullest, filling[cell]);
     for (size_t cell = 0; cell < n_cells; cell++)
