@@ -14,7 +14,7 @@ setup_file() {
     tsv '#position enrichment sample' '-10 1 s@' '0 8 s@' '10 1 s@' >profile
     tsv '#model topics arun cao mimno loglik heldout chosen' 'm@ 30 1 3 nan -7 nan 0' \
         'n 10 3 1 nan -9 nan 0' 'o 20 2 2 nan -8 nan 1' >metrics
-    printf '>M@ Tf\nA [9 0 1]\nC [0 5 1]\nG [0 5 1]\nT [0 0 1]\n>N\nA [0]\nC [0]\nG [0]\nT [4]\n' >motifs
+    printf '>M@ Tf_MOUSE\nA [9 0 1]\nC [0 5 1]\nG [0 5 1]\nT [0 0 1]\n>N\nA [0]\nC [0]\nG [0]\nT [4]\n' >motifs
     tsv '#set motif rank recovered mean bar nes rank_at_max' 's@ weak 0 0 0 1 3.21 9' \
         's@ weak 9 4 1 2 3.21 9' 's@ M@ 0 1 0 1 8 0' 's@ M@ 9 2 1 2 8 0' 't M@ 0 1 0 1 4 0' >curves
     tsv '#cell x@ y' 'a 0 0' 'b 10 0' 'c 0 5' 'd 10 5' >places
@@ -96,7 +96,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 @test "logo: letters are as tall as their information" {
     inputs
     draw logo --name TF motifs
-    is "$(texts heading)" 'M Tf'
+    is "$(texts heading)" 'M Tf_MOUSE'
     is "$(attribute A transform)" 'translate(0.5 0)scale(.01)scale(17 64)'
     is "$(attribute C transform)" 'translate(18.5 48)scale(.01)scale(17 16)'
     is "$(attribute G transform)" 'translate(18.5 32)scale(.01)scale(17 16)'
@@ -284,7 +284,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
             awk -F '\t' -v OFS='\t' -v value=$value 'value == "keep" && NR > 2 { exit }
                 NR > 1 && value != "keep" { for (i = 2; i <= NF; i++) if ($i ~ /^[-0-9.]+$/) $i = value } 1' \
                 "${call##* }" >changed
-            draw ${call% *} changed 2>said || [[ ! -s figure && $(tail -1 said) == 'grn-plot: '* ]]
+            draw ${call% *} changed 2>said || [[ $? == 1 && ! -s figure && $(tail -1 said) == 'grn-plot: '* ]]
         done
     done
 }

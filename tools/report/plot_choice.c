@@ -21,6 +21,14 @@ static bool is_of_tf(const char *regulon, const char *tf)
     return is_same;
 }
 
+/* Collections write Spi1, or SPI1_HUMAN. */
+static bool is_alias(const char *alias, const char *name)
+{
+    size_t length = strlen(name);
+
+    return strncasecmp(alias, name, length) == 0 && (!alias[length] || alias[length] == '_');
+}
+
 static struct picks choose_named(struct strings wanted, struct choice choice)
 {
     const struct names *names = choice.names;
@@ -33,7 +41,7 @@ static struct picks choose_named(struct strings wanted, struct choice choice)
         bool is_found = false;
         for (uint32_t item = 0; item < names->count; item++) {
             if (exact != NO_NAME ? item != exact
-                : choice.aliases ? strcasecmp(choice.aliases[item], name) != 0
+                : choice.aliases ? !is_alias(choice.aliases[item], name)
                                  : !is_of_tf(names->text[item], name))
                 continue;
             if (!is_taken[item])

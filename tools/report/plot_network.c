@@ -257,8 +257,8 @@ bool plot_network(struct writer *out, const struct plot_request *request)
         layout.nodes[layer].items = allocate(network.names[layer]->count, sizeof(uint32_t));
         layout.y[layer] = allocate(network.names[layer]->count, sizeof(double));
     }
-    lay_out(&network, &layout);
-    if (layout.triplets.count) {
+    if (network.count && layout.triplets.count) {
+        lay_out(&network, &layout);
         char *caption = format_text("Up to %zu of the %s of each regulon: %s", n_targets,
                                     network.has_regions ? "triplets" : "targets", network.order);
         draw_network(&svg, &network, &layout);

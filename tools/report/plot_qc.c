@@ -49,6 +49,15 @@ static void draw_barcodes(struct svg *svg, const struct panel *panel, struct row
     free(shades);
 }
 
+/* With room for a second line of heading. */
+static struct box grid_box(size_t index, size_t across, double width, double height)
+{
+    struct box box = svg_grid_box(index, across, width, height + LINE_HEIGHT);
+
+    box.height = height;
+    return box;
+}
+
 static void draw_panel(struct svg *svg, struct panel *panel, const struct frame *frame,
                        size_t sample, bool has_heading)
 {
@@ -58,12 +67,17 @@ static void draw_panel(struct svg *svg, struct panel *panel, const struct frame 
 
     for (size_t i = 0; i < rows.count; i++)
         n_cells += rows_number(rows, IS_CELL, i) != 0;
-    svg_panel(svg, panel, has_heading && *name ? name : NULL);
+    struct box above = panel->box;
+
+    above.y -= LINE_HEIGHT;
+    svg_panel(svg, panel, NULL);
+    if (has_heading && *name)
+        svg_heading(svg, above, name);
     if (!has_heading || isnan(rows_number(rows, IS_CELL, 0)))
         return;
     char *count = format_text("%s of %s barcodes pass", svg_numeral((double)n_cells).text,
                               svg_numeral((double)rows.count).text);
-    svg_text(svg, (struct point){panel->box.x, panel->box.y - (*name ? 27 : 13)}, count,
+    svg_text(svg, (struct point){panel->box.x, panel->box.y - 13}, count,
              (struct font){"count", .widest = panel->box.width, .colour = BLUE});
     free(count);
 }
@@ -87,8 +101,8 @@ bool plot_barcodes(struct writer *out, const struct plot_request *request)
     struct svg svg = {0};
 
     for (size_t sample = 0; sample < frame.groups.count; sample++) {
-        struct panel panel = {svg_grid_box(sample, svg_grid_across(frame.groups.count), 300, 220),
-                              x, y};
+        struct panel panel = {grid_box(sample, svg_grid_across(frame.groups.count), 300, 220), x,
+                              y};
         draw_panel(&svg, &panel, &frame, sample, true);
         draw_barcodes(&svg, &panel, frame_group(&frame, sample), RANK, UNIQUE);
     }
@@ -169,7 +183,7 @@ bool plot_qc(struct writer *out, const struct plot_request *request)
             continue;
         for (size_t sample = 0; sample < frame.groups.count; sample++) {
             struct panel panel = {
-                svg_grid_box(3 * sample + (size_t)(number - TSS), 3, 240, 210),
+                grid_box(3 * sample + (size_t)(number - TSS), 3, 240, 210),
                 x,
                 {{0, number == TSS ? MAX(highest * 1.08, 1) : 1}, titles[number]}};
             draw_panel(&svg, &panel, &frame, sample, number == TSS);

@@ -29,8 +29,8 @@ static double widest_of(struct font font)
 /* Step over a character, and give its width. */
 static double take_character(const char **text, struct font font)
 {
-    size_t size = markup_character_size(*text);
-    int width = !size ? 190 : size == 1 ? widths[**text - ' '] : size == 2 ? 70 : 100;
+    size_t size = markup_character_size(*text), index = (size_t)(**text - ' ');
+    int width = index < COUNT_OF(widths) ? widths[index] : !size ? 190 : size == 2 ? 70 : 100;
 
     *text += size ? size : 1;
     return width * size_of(font) * (font.is_bold ? 0.0109 : 0.01);
