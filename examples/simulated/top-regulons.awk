@@ -1,7 +1,9 @@
-# From rss.tsv: the three direct activators with the highest specificity for each label.
+# awk -f top-regulons.awk eregulons.tsv rss.tsv: the three of these activators that are most
+# specific for each label.
 BEGIN { FS = "\t" }
-NR == 1 { n_columns = split($0, label); next }
-$1 ~ /_direct_\+\/\+$/ {
+NR == FNR { listed[$1]; next }
+FNR == 1 { n_columns = split($0, label); next }
+$1 in listed && $1 ~ /_direct_\+\/\+$/ {
     name[++n] = $1
     for (column = 2; column <= NF; column++) rss[n, column] = $column + 0
 }

@@ -11,5 +11,6 @@ load ../support/helpers
     for class in +/+ +/- -/+ -/-; do
         grep -qF "_direct_$class" example/run/eregulons.tsv
     done
+    grep -q ">TF.*_direct_+/+<" example/heatmap.svg
     grep -q _extended_ example/run/eregulons.tsv
 }
