@@ -35,7 +35,7 @@ void keys_partition(uint64_t *keys, size_t count, size_t n_lower)
 /* Fills the node's box and lowest number, and returns the dimension in which it is widest. */
 static size_t measure_node(struct tree *tree, const struct points *points, size_t index)
 {
-    struct tree_node *node = &tree->nodes[index];
+    struct tree_box *node = &tree->nodes[index];
     float *lower = tree->boxes + 2 * index * tree->n_dimensions,
           *upper = lower + tree->n_dimensions;
     size_t widest = 0;
@@ -61,7 +61,7 @@ static void grow(struct tree *tree, const struct points *points, uint32_t first,
 {
     size_t index = tree->n_nodes++;
 
-    tree->nodes[index] = (struct tree_node){first, end, 0, NO_NAME};
+    tree->nodes[index] = (struct tree_box){first, end, 0, NO_NAME};
     size_t widest = measure_node(tree, points, index);
     if (end - first > TREE_LEAF) {
         uint32_t *order = tree->order + first, count = end - first;
@@ -136,7 +136,7 @@ void tree_nearest(const struct tree *tree, const float *place, uint32_t excluded
     nearest_clear(keys, k);
     for (size_t n_waiting = k > 0; n_waiting;) {
         struct visit visit = waiting[--n_waiting];
-        const struct tree_node *node = &tree->nodes[visit.node];
+        const struct tree_box *node = &tree->nodes[visit.node];
         if (visit.bound >= keys[k - 1])
             continue;
         if (node->end - node->first > TREE_LEAF) {

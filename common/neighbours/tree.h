@@ -9,7 +9,7 @@
 enum { TREE_LEAF = 16 };
 
 /* Nodes are listed depth first: the children of a node are the next one and that one's `after`. */
-struct tree_node {
+struct tree_box {
     uint32_t first, end;  /* in the tree's order */
     uint32_t after;       /* the first node that is not below this one */
     uint32_t least_point; /* the lowest number among its points */
@@ -19,7 +19,7 @@ struct tree {
     size_t n_dimensions, n_nodes;
     uint32_t *order;
     float *places; /* copies of the points, in that order and without padding */
-    struct tree_node *nodes;
+    struct tree_box *nodes;
     float *boxes; /* for each node its lower corner, then its upper one */
 };
 

@@ -44,7 +44,7 @@ struct layout {
     double *sums;                   /* of q, for each node that is a leaf */
 };
 
-static bool is_leaf(const struct tree_node *node)
+static bool is_leaf(const struct tree_box *node)
 {
     return node->end - node->first <= TREE_LEAF;
 }
@@ -65,7 +65,7 @@ static void summarise(struct layout *layout)
     const struct tree *tree = layout->tree;
 
     for (size_t index = tree->n_nodes; index--;) {
-        const struct tree_node *node = &tree->nodes[index];
+        const struct tree_box *node = &tree->nodes[index];
         struct summary sum = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
         for (size_t i = node->first; is_leaf(node) && i < node->end; i++) {
             const float *at = point_at(&layout->places, tree->order[i]);
@@ -91,7 +91,7 @@ static size_t list_bodies(const struct layout *layout, size_t leaf, struct body 
     size_t count = 0;
 
     for (size_t index = 0; index < layout->tree->n_nodes;) {
-        const struct tree_node *node = &layout->tree->nodes[index];
+        const struct tree_box *node = &layout->tree->nodes[index];
         const struct summary *other = &layout->summaries[index];
         float x = MIN(other->body.x, own.high[0]), y = MIN(other->body.y, own.high[1]);
         float dx = other->body.x - MAX(x, own.low[0]), dy = other->body.y - MAX(y, own.low[1]);
@@ -111,7 +111,7 @@ static size_t list_bodies(const struct layout *layout, size_t leaf, struct body 
 
 static void find_leaf_forces(const struct layout *layout, size_t leaf, struct body *seen)
 {
-    const struct tree_node *node = &layout->tree->nodes[leaf];
+    const struct tree_box *node = &layout->tree->nodes[leaf];
     struct group_places places = {0}, pushes;
     float sums[GROUP];
     size_t count = node->end - node->first;
@@ -139,7 +139,7 @@ static void find_forces(void *context, size_t batch, size_t thread)
     attraction_kernel *attract = SIMD_PICK(tsne_attract);
 
     for (size_t index = batch * NODES_AT_ONCE; index < end; index++) {
-        const struct tree_node *node = &layout->tree->nodes[index];
+        const struct tree_box *node = &layout->tree->nodes[index];
         if (!is_leaf(node))
             continue;
         find_leaf_forces(layout, index, layout->seen[thread]);
