@@ -1,7 +1,7 @@
 /* AUCell's areas against their definition, on each kind of value and on topic models. */
+#include "activity/auc.h"
+#include "activity/auc_imputed.h"
 #include "base/memory.h"
-#include "cells/auc.h"
-#include "cells/auc_imputed.h"
 #include "check.h"
 #include "stats/random.h"
 

@@ -1,7 +1,7 @@
 /* aucell - how far up each cell's ranking the members of each set lie. */
 #include <math.h>
 
-#include "auc.h"
+#include "activity/auc.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "cli/cli.h"

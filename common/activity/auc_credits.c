@@ -1,7 +1,7 @@
 /* A cell has few distinct values, even after scaling and logarithms. So each cell tallies them in
  * a small hash table, whose slots are levels, and only the levels are sorted. An entry that finds
  * no slot gets a level of its own. */
-#include "auc_credits.h"
+#include "activity/auc_credits.h"
 
 #include "base/memory.h"
 #include "stats/sort.h"

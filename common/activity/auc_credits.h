@@ -1,6 +1,6 @@
 /* What each entry of a block of cells earns by its rank in its cell. */
-#ifndef CELLS_AUC_CREDITS_H
-#define CELLS_AUC_CREDITS_H
+#ifndef ACTIVITY_AUC_CREDITS_H
+#define ACTIVITY_AUC_CREDITS_H
 
 #include "matrix/sparse.h"
 

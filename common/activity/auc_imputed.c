@@ -1,7 +1,7 @@
 /* Only the top few percent of a cell's values earn anything. A sample of regions gives each cell
  * a floor somewhat below them, and one pass keeps what reaches it. A floor that proves too high
  * costs a second pass, never a wrong result. */
-#include "auc_imputed.h"
+#include "activity/auc_imputed.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "auc_imputed.h"
+#include "activity/auc_imputed.h"
 #include "simd/vector.h"
 
 size_t SIMD_NAME(auc_keep_high)(const float *values, const float *floors, int32_t *counts,

@@ -1,8 +1,8 @@
 /* AUCell's area under the recovery curve, before its divisor. In a cell, the row of rank r earns
  * max(0, cutoff - r), and rows that tie each earn the mean over their ranks: the exact mean of
  * the published score over all orders of ties. */
-#ifndef CELLS_AUC_H
-#define CELLS_AUC_H
+#ifndef ACTIVITY_AUC_H
+#define ACTIVITY_AUC_H
 
 #include "matrix/store.h"
 

@@ -1,8 +1,8 @@
 /* The top of each cell's imputed accessibility, a block of cells at a time. */
-#ifndef CELLS_AUC_IMPUTED_H
-#define CELLS_AUC_IMPUTED_H
+#ifndef ACTIVITY_AUC_IMPUTED_H
+#define ACTIVITY_AUC_IMPUTED_H
 
-#include "auc_credits.h"
+#include "activity/auc_credits.h"
 #include "matrix/topic_model.h"
 #include "simd/dispatch.h"
 

@@ -1,6 +1,6 @@
-#include "auc.h"
+#include "activity/auc.h"
 
-#include "auc_imputed.h"
+#include "activity/auc_imputed.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "threads/parallel.h"
