@@ -33,6 +33,9 @@ PLACED=("${BEFORE[@]}" --embedding "$CASE/embedding.tsv")
     tsv 'a 0 0' 'b 0 0' 'c 0 7' >places
     perturb-shift "${options[@]}" perturbed >shifts
     tsv '#cell dx dy' 'a 0 -0.5' 'b 0 0' 'c 0 0' | close_tables - shifts 1 1e-9
+    tsv 'a 2 2' 'b 2 2' 'c 2 2' >places
+    perturb-shift "${options[@]}" perturbed 2>said | rows | cut -f2,3 | uniq | diff - <(tsv '0 0')
+    grep -q 'one spot' said
 }
 
 @test "a neighbour identical to the cell does not draw it" {

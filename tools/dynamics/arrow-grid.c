@@ -90,7 +90,7 @@ static struct grid lay_grid(struct field *field, const struct settings *settings
         high = (struct planar){MAX(high.x, place.x), MAX(high.y, place.y)};
     }
     struct planar range = planar_step(low, high), step = {spacing * range.x, spacing * range.y};
-    if (field->count && !(range.x + range.y > 0))
+    if (range.x == 0 && range.y == 0)
         fail("%s: all cells lie at one spot, so there is no grid to lay; check the embedding",
              field->cells->source);
     return (struct grid){settings,
@@ -211,7 +211,7 @@ int main(int argc, char **argv)
 
     field.places = embedding_read(embedding, field.cells);
     struct grid grid = lay_grid(&field, &settings);
-    size_t n_grids = settings.sums ? MIN(field.tfs->count, 1) : field.tfs->count;
+    size_t n_grids = !grid.by_tf.first[field.tfs->count] ? 0 : settings.sums ? 1 : field.tfs->count;
     struct writer *out = writer_open(cli.output);
 
     writer_begin_header(out, "x\ty\tdx\tdy");

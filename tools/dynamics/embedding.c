@@ -29,7 +29,7 @@ struct planar *embedding_read(const char *path, const struct names *cells)
         listed[placed->count - 1] = place;
     }
     if (cells->count && !placed->count)
-        fail("%s: the embedding has no cells; check the step that made it", placed->source);
+        warning("%s: the embedding has no cells, so none has a place", placed->source);
     uint32_t *line_of = join_cells(cells, placed);
     for (size_t cell = 0; cell < cells->count; cell++)
         places[cell] =

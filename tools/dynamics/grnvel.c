@@ -9,6 +9,7 @@
 #include "matrix/write.h"
 #include "names/labels.h"
 #include "regulators.h"
+#include "states.h"
 
 enum result { FORCES, VECTORS, CURVES, FITS };
 enum unit { IN_CELLS, IN_PSEUDOTIME };
@@ -174,9 +175,9 @@ static void write_result(struct job *job, size_t n_tfs, const char *path)
 static void open_matrices(struct strings expression, const char *genes, const char *regions,
                           struct matrix_reader *matrices[N_SERIES])
 {
-    matrices[SERIES_TF] = matrix_open(expression, GENE_ROWS);
-    matrices[SERIES_GENE] = matrix_open(ONE_STRING(genes), ANY_ROWS);
-    matrices[SERIES_REGION] = regions ? matrix_open(ONE_STRING(regions), ANY_ROWS) : NULL;
+    matrices[SERIES_TF] = state_open(expression);
+    matrices[SERIES_GENE] = state_open(ONE_STRING(genes));
+    matrices[SERIES_REGION] = regions ? state_open(ONE_STRING(regions)) : NULL;
     matrix_share_cells(matrices[SERIES_TF], matrices[SERIES_GENE]);
     if (regions) {
         matrix_share_cells(matrices[SERIES_TF], matrices[SERIES_REGION]);
@@ -249,9 +250,11 @@ int main(int argc, char **argv)
     open_matrices(cli.inputs, genes, regions, matrices);
     job.cells = matrix_columns(matrices[SERIES_TF]);
     job.n_series = regions ? N_SERIES : SERIES_REGION;
-    job.paths = paths_read(&request, job.cells);
-    job.places = job.result == VECTORS ? embedding_read(embedding, job.cells) : NULL;
     struct regulators regulators = regulators_read(matrices);
+    if (regulators.count) {
+        job.paths = paths_read(&request, job.cells);
+        job.places = job.result == VECTORS ? embedding_read(embedding, job.cells) : NULL;
+    }
     size_t first = shard_first(cli.shard, regulators.count);
     job.regulators = regulators.items + first;
     write_result(&job, shard_end(cli.shard, regulators.count) - first, cli.output);

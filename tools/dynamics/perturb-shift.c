@@ -7,6 +7,7 @@
 #include "matrix/store.h"
 #include "names/join.h"
 #include "ranking.h"
+#include "states.h"
 
 struct comparison {
     struct names *cells, *features;
@@ -20,17 +21,6 @@ static void set_feature(const struct points *states, size_t feature, struct spar
 {
     for (size_t i = 0; i < values.count; i++)
         point_at(states, values.columns[i])[feature] = values.values[i];
-}
-
-static struct matrix_reader *open_states(struct strings paths)
-{
-    struct matrix_reader *in =
-        matrix_open_as(paths, (struct matrix_request){.rows = ANY_ROWS, .holds_changes = true});
-
-    if (matrix_form(in) == MATRIX_TOPICS || matrix_form(in) == MATRIX_RANKING)
-        fail("%s: this is a topic model or a ranking; give the activities of aucell, or expression",
-             matrix_columns(in)->source);
-    return in;
 }
 
 static struct planar *keep_placed_cells(struct matrix_reader *in, const char *embedding)
@@ -54,7 +44,7 @@ static struct planar *keep_placed_cells(struct matrix_reader *in, const char *em
 static struct comparison read_original(const char *path, const char *embedding,
                                        const struct shift_settings *settings)
 {
-    struct matrix_reader *in = open_states(ONE_STRING(path));
+    struct matrix_reader *in = state_open(ONE_STRING(path));
     struct planar *places = embedding ? keep_placed_cells(in, embedding) : NULL;
     struct matrix_store *matrix = matrix_store_load(in);
     size_t n_cells = matrix->columns->count, n_features = matrix->rows->count;
@@ -65,38 +55,25 @@ static struct comparison read_original(const char *path, const char *embedding,
     for (size_t feature = 0; feature < n_features; feature++)
         set_feature(&all.original, feature, sparse_get_row(&matrix->entries, feature));
     matrix_store_free(matrix);
-    if (n_features < SHIFT_LEAST_FEATURES || !n_cells) {
-        warning("%s: there are %zu rows and %zu cells, and a correlation needs %d rows; no shift "
-                "is computed",
-                path, n_features, n_cells, SHIFT_LEAST_FEATURES);
+    if (!n_features || !n_cells) {
+        warning("%s: the matrix is empty, so there is nothing to shift", all.cells->source);
         return all;
     }
     if (!places)
         all.places = shift_principal_plane(&all.original, all.cells, all.features);
     all.perturbed = shift_states_new(all.cells, n_features);
-    all.shifter = shifter_new(all.places, all.cells, settings);
+    all.shifter = shifter_new(all.places, all.cells, n_features, settings);
     all.shifts = allocate(n_cells, sizeof *all.shifts);
     return all;
 }
 
-static void require_all(uint32_t *found, const struct names *wanted, const char *source)
-{
-    for (size_t i = 0; i < wanted->count; i++)
-        if (found[i] == NO_NAME)
-            fail("%s: '%s' of %s is missing; both states need the same rows and cells, so score "
-                 "them with the same command",
-                 source, wanted->text[i], wanted->source);
-}
-
 static void read_perturbed(const struct comparison *all, struct strings paths)
 {
-    struct matrix_reader *in = open_states(paths);
+    struct matrix_reader *in = state_open(paths);
     struct name_finder finder = name_finder_new(all->features);
-    uint32_t *picks = join_cells(all->cells, matrix_columns(in));
     const struct matrix_row *row;
 
-    require_all(picks, all->cells, matrix_columns(in)->source);
-    matrix_select_columns(in, picks, all->cells->count);
+    state_select_cells(in, all->cells);
     memset(all->perturbed.values, 0, all->cells->count * all->perturbed.stride * sizeof(float));
     while ((row = matrix_next(in))) {
         uint32_t feature = name_finder_find(&finder, row->name);
@@ -104,13 +81,12 @@ static void read_perturbed(const struct comparison *all, struct strings paths)
             set_feature(&all->perturbed, feature, matrix_row_sparse(row));
     }
     uint32_t *rows = join_rows(all->features, matrix_row_names(in), matrix_columns(in), "rows");
-    require_all(rows, all->features, matrix_columns(in)->source);
+    state_require_all(in, all->features, rows);
     if (memcmp((void *)all->original.values, (void *)all->perturbed.values,
                all->cells->count * all->perturbed.stride * sizeof(float)) == 0)
         warning("%s: nothing differs from %s, so every shift is 0", matrix_columns(in)->source,
                 all->cells->source);
     free(rows);
-    free(picks);
     name_finder_free(&finder);
     matrix_close(in);
 }
@@ -130,8 +106,13 @@ static void write_shifts(const struct comparison *all, const struct cli *cli, st
     size_t end = shard_end(cli->shard, all->cells->count);
 
     writer_header(out, "cell\tdx\tdy\tchange");
-    if (!all->shifter)
+    if (!all->shifter) {
+        struct matrix_reader *in = state_open(cli->inputs);
+        while (matrix_next(in))
+            continue; /* so that the writer of a pipe can finish */
+        matrix_close(in);
         return;
+    }
     compare(all, cli->inputs, cli->shard);
     for (size_t cell = shard_first(cli->shard, all->cells->count); cell < end; cell++) {
         writer_text(out, all->cells->text[cell]);

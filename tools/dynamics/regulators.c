@@ -90,9 +90,6 @@ struct regulators regulators_read(struct matrix_reader *const matrices[N_SERIES]
     const char *lacking[N_SERIES] = {NULL};
 
     for (size_t series = SERIES_GENE; series < N_SERIES && matrices[series]; series++) {
-        if (matrix_topic_model(matrices[series]))
-            fail("%s: this is a topic model, where activities are needed; score it with aucell",
-                 matrix_columns(matrices[series])->source);
         all.activities[series] = matrix_store_load(matrices[series]);
         entries[series] = &all.activities[series]->entries;
         row_of[series] = choose_regulons(all.activities[series]->rows, all.names);

@@ -89,7 +89,7 @@ static void draw_landmarks(struct shifter *shifter, const struct names *cells)
 }
 
 struct shifter *shifter_new(const struct planar *places, const struct names *cells,
-                            const struct shift_settings *settings)
+                            size_t n_features, const struct shift_settings *settings)
 {
     struct shifter *shifter = allocate(1, sizeof *shifter);
     size_t n_landmarks = MIN((size_t)settings->n_landmarks, cells->count);
@@ -105,6 +105,11 @@ struct shifter *shifter_new(const struct planar *places, const struct names *cel
                                 allocate(n_landmarks, sizeof *shifter->landmark_places),
                                 copy_items(tree->order, cells->count, sizeof *tree->order),
                                 allocate(cells->count, sizeof *shifter->farthest)};
+    if (n_features < 3)
+        warning("a correlation over %zu regulon%s gives %s; shifts need three or more", n_features,
+                n_features == 1 ? "" : "s", n_features == 1 ? "no shift" : "only a sign");
+    if (tree->boxes[0] == tree->boxes[2] && tree->boxes[1] == tree->boxes[3])
+        warning("all cells lie at one spot of the embedding, so every shift is 0");
     draw_landmarks(shifter, cells);
     tree_free(tree);
     return shifter;

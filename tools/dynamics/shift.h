@@ -15,8 +15,8 @@ struct shift_settings {
     int state; /* enum shift_state: in which the ways to the neighbours are taken */
     uint64_t seed;
 };
-#define SHIFT_DEFAULTS ((struct shift_settings){.n_landmarks = 5000, .sigma = 0.05})
-enum { SHIFT_LEAST_FEATURES = 3, SHIFT_MOST_VALUES = 1 << 29 };
+#define SHIFT_DEFAULTS ((struct shift_settings){.n_landmarks = 10000, .sigma = 0.05})
+enum { SHIFT_MOST_VALUES = 1 << 29 };
 
 /* Zeros for each cell and feature; it fails past SHIFT_MOST_VALUES. */
 struct points shift_states_new(const struct names *cells, size_t n_features);
@@ -27,7 +27,7 @@ struct planar *shift_principal_plane(const struct points *states, const struct n
 /* The neighbourhoods, which serve any number of perturbations. The places must outlive it. */
 struct shifter;
 struct shifter *shifter_new(const struct planar *places, const struct names *cells,
-                            const struct shift_settings *settings);
+                            size_t n_features, const struct shift_settings *settings);
 void shifter_free(struct shifter *shifter);
 
 struct shift {
