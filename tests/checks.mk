@@ -60,6 +60,17 @@ bench:
 	@$(MAKE) -s -j$(JOBS) all $(BENCH_HELPERS)
 	@$(IN_BUILD) GRNUTILS_DATA='$(abspath $(DATA))' tests/bench/run $(BENCH)
 
+SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZED_MAKE = tests/support/sanitized $(MAKE) -s CC=clang
+
+test-sanitized:
+	@$(SANITIZED_MAKE) BUILD='$(BUILD)/sanitized' CFLAGS='-O1 -gline-tables-only $(SANITIZE)' test
+
+# Every test that varies the number of threads.
+test-threads:
+	@TESTS_WITH='same_bytes_everywhere|--threads' $(SANITIZED_MAKE) BUILD='$(BUILD)/threads' \
+		CFLAGS='-O1 -gline-tables-only -fsanitize=thread' TESTS=tests/tools test
+
 # The fuzzers link the readers alone, and see every allocation and open file; see fuzz/harness.h.
 FUZZERS := $(patsubst tests/fuzz/fuzz_%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZED := $(wildcard $(patsubst %,common/%/*.c,\
@@ -67,7 +78,6 @@ FUZZED := $(wildcard $(patsubst %,common/%/*.c,\
 	$(wildcard $(patsubst %,tools/atac/%*.c,barcodes fragment listed_cells narrow_peaks sheet)) \
 	$(patsubst %,tools/motifs/%.c,annotation hits track) tests/fuzz/harness.c
 WRAPPED = malloc calloc realloc aligned_alloc free bgzf_hopen bgzf_close
-SANITIZE = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 SECONDS = 600
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(call objects,$(FUZZED))

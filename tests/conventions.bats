@@ -31,9 +31,10 @@ programs() {
 }
 
 @test "programs link nothing but htslib, zlib and libc" {
+    needs_plain_build
     for program in $(programs); do
         readelf -d "$GRNUTILS_BUILD/bin/$program" >dynamic
-        run -1 grep -P 'NEEDED(?!.*\[(lib(hts|z|m|c|pthread|asan|ubsan|tsan)\.so|ld-linux))' dynamic
+        run -1 grep -P 'NEEDED(?!.*\[(lib(hts|z|m|c|pthread)\.so|ld-linux))' dynamic
     done
 }
 

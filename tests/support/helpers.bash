@@ -23,6 +23,11 @@ needs_data() {
     done
 }
 
+# Sanitizers bring libraries of their own, and reserve terabytes of address space.
+needs_plain_build() {
+    [[ -z ${GRNUTILS_SANITIZED:-} ]] || skip 'not with sanitizers'
+}
+
 # tsv 'a b' 'c d': a line for each argument, its spaces turned into tabs.
 tsv() {
     printf '%s\n' "$@" | tr ' ' '\t'
