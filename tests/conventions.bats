@@ -48,3 +48,9 @@ programs() {
     cd "$ROOT"
     run -1 grep -rnE '#include "(\.\./|tools/)' common tools
 }
+
+@test "all memory comes from the allocator that ends in a message" {
+    nm -Au "$GRNUTILS_BUILD"/obj/{common,tools}/*/*.o >called
+    grep -E ' U (malloc|calloc|realloc|aligned_alloc|posix_memalign|strn?dup|getline|mmap|ks_resize)$' called |
+        sed 's|.*/obj/||; s|:.*||' | sort -u | diff - <(echo common/base/memory.o)
+}

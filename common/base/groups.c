@@ -1,10 +1,12 @@
 #include "base/groups.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 
 struct groups groups_by(const uint32_t *keys, size_t n_groups, const uint32_t *order,
                         size_t n_items)
 {
+    limit_to_32_bits(n_items);
     /* Counted two places on, so that filling leaves each group's start in its own place. */
     size_t *first = allocate(n_groups + 2, sizeof *first);
 

@@ -6,6 +6,13 @@
 #include <htslib/khash.h>
 #include <htslib/ksort.h>
 
+#include "base/memory.h"
+
+/* The sort does not check what it allocates, and the hash leaves that to each caller. */
+#define malloc(size) reallocate(NULL, size, 1)
+#define calloc allocate
+#define realloc(items, size) reallocate(items, size, 1)
+
 /* clang-format off */
 #define TEMPLATES_BEGIN                                     \
     _Pragma("GCC diagnostic push")                          \

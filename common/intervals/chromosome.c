@@ -171,11 +171,12 @@ void chromosome_sizes_free(struct chromosome_sizes *sizes)
 }
 
 void chromosome_check_start(const struct chromosome_sizes *sizes, uint32_t chromosome,
-                            int64_t start, const char *source, const char *what)
+                            int64_t start, struct place place, const char *what)
 {
     if (start >= sizes->lengths[chromosome])
-        fail("%s: %s starts at %" PRId64 ", but %s is %" PRId64
-             " long in %s; is one of them from another assembly?",
-             source, what, start, sizes->names->text[chromosome], sizes->lengths[chromosome],
-             sizes->names->source);
+        fail_at(place,
+                "%s starts at %" PRId64 ", but %s is %" PRId64
+                " long in %s; is one of them from another assembly?",
+                what, start, sizes->names->text[chromosome], sizes->lengths[chromosome],
+                sizes->names->source);
 }

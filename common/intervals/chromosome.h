@@ -2,6 +2,7 @@
 #ifndef INTERVALS_CHROMOSOME_H
 #define INTERVALS_CHROMOSOME_H
 
+#include "base/message.h"
 #include "names/names.h"
 
 enum { MOST_ALIASES = 8 };
@@ -32,8 +33,8 @@ struct chromosome_sizes {
 /* From "name length", a .fai, or "name start end". */
 struct chromosome_sizes *chromosome_sizes_read(const char *path);
 void chromosome_sizes_free(struct chromosome_sizes *sizes);
-/* Fail if `what`, of the file `source`, starts past its chromosome's end: another assembly. */
+/* Fail if `what` starts past its chromosome's end: another assembly. */
 void chromosome_check_start(const struct chromosome_sizes *sizes, uint32_t chromosome,
-                            int64_t start, const char *source, const char *what);
+                            int64_t start, struct place place, const char *what);
 
 #endif

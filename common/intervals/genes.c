@@ -163,7 +163,7 @@ static uint32_t *choose_chromosomes(struct annotation *annotation,
         const struct feature *feature = &annotation->features[i];
         if (match[feature->chromosome] != NO_NAME)
             chromosome_check_start(sizes, match[feature->chromosome], feature->start,
-                                   annotation->names->source,
+                                   (struct place){annotation->names->source, 0},
                                    annotation->names->text[feature->name]);
     }
     uint32_t *numbers = respell(&annotation->chromosomes, spellings);

@@ -5,13 +5,15 @@
 #include "intervals/bed.h"
 #include "intervals/region_name.h"
 #include "names/list.h"
+#include "text/fields.h"
 #include "text/lines.h"
 #include "text/preamble.h"
 
 struct region_index {
     size_t *first;  /* of each chromosome in `sorted`, and one more */
     int64_t *reach; /* the largest end so far in the chromosome, which rises along `sorted` */
-    size_t capacity;
+    struct place *places;
+    size_t capacity, place_capacity;
 };
 
 struct numbered {
@@ -43,19 +45,24 @@ static struct regions *new_regions(const char *source)
 }
 
 /* False if the name was there already. */
-static bool add_region(struct regions *regions, const char *name)
+static bool add_region(struct regions *regions, const char *name, struct place place)
 {
     struct region_name parts;
+    struct region_index *index = regions->index;
 
     if (!region_name_parse(name, &parts))
-        fail("%s: '%.80s' is not a region; the form is chr:start-end, with the end after the start",
-             regions->names->source, name);
+        fail_at(place,
+                "'%.80s' is not a region; the form is chr:start-end, with the end after the start",
+                name);
     if (!names_add_new(regions->names, name))
         return false;
     char *chromosome = copy_text(name);
     chromosome[parts.chromosome_length] = '\0';
-    regions->items = reserve(regions->items, &regions->index->capacity, regions->count + 1,
-                             sizeof *regions->items);
+    index->places =
+        reserve(index->places, &index->place_capacity, regions->count + 1, sizeof place);
+    index->places[regions->count] = place;
+    regions->items =
+        reserve(regions->items, &index->capacity, regions->count + 1, sizeof *regions->items);
     regions->items[regions->count++] =
         (struct region){names_add(regions->chromosomes, chromosome), parts.start, parts.end};
     free(chromosome);
@@ -90,7 +97,7 @@ static struct regions *index_regions(struct regions *regions)
 
 static bool begins_with_region_name(struct lines *lines)
 {
-    bool found = false;
+    bool found = false, has_columns = false;
     char *line;
 
     /* The second row too, since the first may be a header. */
@@ -98,38 +105,33 @@ static bool begins_with_region_name(struct lines *lines)
         struct region_name region;
         if (*line != '#' && !preamble_is_filler(line)) {
             char *name = line + (*line == '"');
+            has_columns |= fields_detect_separator(line) != ONE_COLUMN;
             name[strcspn(name, "\t\"")] = '\0';
             found |= region_name_parse(name, &region);
             n_rows++;
         } else {
             found |= starts_with(line, "#region") || starts_with(line, "#name");
+            has_columns |= strchr(line, '\t') != NULL;
         }
         free(line);
     }
-    return found;
+    return found || !has_columns;
 }
 
 /* Returns the number of repeats. */
 static size_t read_file(struct regions *regions, const char *path)
 {
     struct lines *lines = lines_open(path);
+    bool is_list = begins_with_region_name(lines);
+    struct table *table = is_list ? list_table(lines) : table_adopt(lines, &bed_kind);
     size_t n_repeats = 0;
 
-    if (begins_with_region_name(lines)) {
-        struct names *names = list_adopt(lines);
-        for (size_t i = 0; i < names->count; i++) {
-            char *name = region_name_standard(names->text[i]);
-            n_repeats += !add_region(regions, name);
-            free(name);
-        }
-        names_free(names);
-        return n_repeats;
-    }
-    struct table *table = table_adopt(lines, &bed_kind);
     while (table_next(table)) {
-        struct interval interval = bed_interval(table);
-        char *name = region_name_format(table_text(table, 0), interval.start, interval.end);
-        n_repeats += !add_region(regions, name);
+        const char *first = table_text(table, 0);
+        struct interval interval = is_list ? (struct interval){0} : bed_interval(table);
+        char *name = is_list ? region_name_standard(first)
+                             : region_name_format(first, interval.start, interval.end);
+        n_repeats += !add_region(regions, name, table_place(table));
         free(name);
     }
     table_close(table);
@@ -153,7 +155,7 @@ struct regions *regions_from_names(const struct names *names)
     struct regions *regions = new_regions(names->source);
 
     for (size_t i = 0; i < names->count; i++)
-        add_region(regions, names->text[i]);
+        add_region(regions, names->text[i], (struct place){regions->names->source, 0});
     return index_regions(regions);
 }
 
@@ -167,8 +169,26 @@ void regions_free(struct regions *regions)
     free(regions->sorted);
     free(regions->index->first);
     free(regions->index->reach);
+    free(regions->index->places);
     free(regions->index);
     free(regions);
+}
+
+struct place regions_place(const struct regions *regions, size_t region)
+{
+    return regions->index->places[region];
+}
+
+void regions_check_sizes(const struct regions *regions, const struct chromosome_sizes *sizes)
+{
+    uint32_t *match = chromosomes_join(regions->chromosomes, sizes->names);
+
+    for (size_t i = 0; i < regions->count; i++)
+        if (match[regions->items[i].chromosome] != NO_NAME)
+            chromosome_check_start(sizes, match[regions->items[i].chromosome],
+                                   regions->items[i].start, regions_place(regions, i),
+                                   regions->names->text[i]);
+    free(match);
 }
 
 struct overlaps regions_overlapping(const struct regions *regions, uint32_t chromosome,

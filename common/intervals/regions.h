@@ -3,7 +3,7 @@
 #define INTERVALS_REGIONS_H
 
 #include "base/cstring.h"
-#include "names/names.h"
+#include "intervals/chromosome.h"
 
 struct region {
     uint32_t chromosome;
@@ -26,6 +26,11 @@ struct regions *regions_read(struct strings paths);
 /* With the names, spellings and numbers given. Fails on a name that is no region. */
 struct regions *regions_from_names(const struct names *names);
 void regions_free(struct regions *regions);
+
+/* Where a region was read; the paths must outlive the regions. */
+struct place regions_place(const struct regions *regions, size_t region);
+/* Fail if the regions share no chromosome with the sizes, or are of another assembly. */
+void regions_check_sizes(const struct regions *regions, const struct chromosome_sizes *sizes);
 
 /* The regions that share a base with [start, end), by rising start:
  *     struct overlaps search = regions_overlapping(regions, chromosome, start, end);

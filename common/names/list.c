@@ -34,7 +34,7 @@ static bool is_one_column(struct lines *lines)
     return found;
 }
 
-struct names *list_adopt(struct lines *lines)
+struct table *list_table(struct lines *lines)
 {
     struct table_kind kind = {.name = "names",
                               .n_keys = 1,
@@ -42,7 +42,13 @@ struct names *list_adopt(struct lines *lines)
                               .also = "sets labels links",
                               .is_ragged = true,
                               .is_one_column = is_one_column(lines)};
-    struct table *table = table_adopt(lines, &kind);
+
+    return table_adopt(lines, &kind);
+}
+
+struct names *list_read(const char *path)
+{
+    struct table *table = list_table(lines_open(path));
     struct names *names = names_new(table_place(table).path);
 
     while (table_next(table))
@@ -50,11 +56,6 @@ struct names *list_adopt(struct lines *lines)
     table_close(table);
     names_warn_of_dates(names);
     return names;
-}
-
-struct names *list_read(const char *path)
-{
-    return list_adopt(lines_open(path));
 }
 
 void list_write(struct writer *out, const char *kind, const struct names *names)

@@ -6,9 +6,9 @@
 
 /* Repeats count once. Region names with thousands commas stay whole. */
 struct names *list_read(const char *path);
-/* The same for a file that is open and has only been peeked at; it is closed. */
+/* The rows of such a file that is open and has only been peeked at. */
 struct lines;
-struct names *list_adopt(struct lines *lines);
+struct table *list_table(struct lines *lines);
 
 /* The names, one a line, under the header "#kind". */
 struct writer;

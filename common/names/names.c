@@ -92,8 +92,6 @@ uint32_t names_add(struct names *names, const char *name)
     int outcome;
     khint_t slot = kh_put(numbers, &private->numbers, name, &outcome);
 
-    if (outcome < 0)
-        fail("%s: out of memory after %zu distinct names", names->source, names->count);
     if (outcome > 0) {
         if (names->count == MOST_NAMES)
             fail("%s: more than the limit of %d distinct names", names->source, MOST_NAMES);

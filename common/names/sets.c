@@ -157,6 +157,8 @@ static enum form form_of_file(struct lines *lines)
 
     if (ends_with(place.path, ".gmt") || ends_with(place.path, ".gmt.gz"))
         return FORM_GMT;
+    if (ends_with(place.path, ".bed") || ends_with(place.path, ".bed.gz"))
+        return FORM_BED;
     for (size_t ahead = 0, n_rows = 0; n_rows < 2 && (line = lines_peek(lines, ahead)); ahead++) {
         place.line = ahead + 1;
         if (*line == '#') {

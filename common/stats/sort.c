@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/templates.h"
 
@@ -92,6 +93,7 @@ void sort_by_upper_half(uint64_t *keys, uint64_t *scratch, size_t count)
 
 void sort_order(const double *values, size_t count, enum sort_direction direction, uint32_t *order)
 {
+    limit_to_32_bits(count);
     struct indexed *items = reallocate(NULL, count, sizeof *items);
     size_t n_numbers = 0;
 

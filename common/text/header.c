@@ -73,7 +73,8 @@ static bool names_keys(const struct table_kind *kind, const struct fields *line)
 /* Whether a line with text where the next has numbers is a row all the same. */
 static bool resembles(const struct fields *first, const struct fields *second)
 {
-    if (strpbrk(first->text[0], "0123456789") && !header_is_column_word(first->text[0]))
+    if (first->count + 1 < second->count ||
+        (strpbrk(first->text[0], "0123456789") && !header_is_column_word(first->text[0])))
         return true;
     for (size_t i = 0; i < MIN(first->count, second->count); i++) {
         const char *field = first->text[i];

@@ -196,9 +196,10 @@ int main(int argc, char **argv)
     struct writer *out = writer_open(cli.output);
 
     fragments_read(cli.inputs, request,
-                   &(struct fragment_job){
-                       listed, .guides = {regions->chromosomes}, .take = count_run,
-                       .end_sample = listed ? NULL : add_sample_columns, .context = &counting});
+                   &(struct fragment_job){listed, .guides = {regions->chromosomes},
+                                          .regions = regions, .take = count_run,
+                                          .end_sample = listed ? NULL : add_sample_columns,
+                                          .context = &counting});
     if (listed)
         add_listed_columns(&counting);
     write_matrix(&counting, n_allowed, out);

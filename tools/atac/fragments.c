@@ -225,6 +225,8 @@ void fragments_read(struct strings operands, struct fragment_request request,
 
     if (sizes && !sizes->names->count)
         fail("%s: no chromosome is listed", sizes->names->source);
+    if (sizes && job->regions)
+        regions_check_sizes(job->regions, sizes);
     if (request.sheet)
         read_samples(reading, request.sheet);
     else

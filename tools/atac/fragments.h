@@ -5,7 +5,7 @@
 
 #include "base/cstring.h"
 #include "base/limits.h"
-#include "names/names.h"
+#include "intervals/regions.h"
 
 /* Rows for a tool's option table; `request` is a struct fragment_request. */
 #define SAMPLES_OPTION(request)                                                        \
@@ -58,6 +58,7 @@ struct fragment_job {
     void (*take)(void *context, const struct fragment_run *run);
     void (*end_sample)(void *context, const struct sample *sample); /* optional */
     void *context;
+    const struct regions *regions; /* to check against the sizes; or NULL */
 };
 
 /* `operands` are pieces of one sample; under a sheet there must be none. */

@@ -297,7 +297,8 @@ int main(int argc, char **argv)
         &(struct fragment_job){.guides = {regions->chromosomes, qc.tally.tss->chromosomes},
                                take_run,
                                end_sample,
-                               &qc});
+                               &qc,
+                               .regions = regions});
 
     for (size_t i = 0; i < N_OUTPUTS; i++)
         if (qc.out[i])

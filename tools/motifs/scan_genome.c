@@ -78,11 +78,12 @@ static _Noreturn void refuse_assembly(const struct reading *reading, struct over
 {
     const struct regions *regions = reading->regions;
 
-    fail("%s: %s starts past the end of %s, which is %" PRId64 " long in %s; the regions are "
-         "probably of another assembly, or the genome is cut short",
-         regions->names->source, regions->names->text[overhang.farthest],
-         regions->chromosomes->text[regions->items[overhang.farthest].chromosome], overhang.length,
-         fasta_names(reading->fasta)->source);
+    fail_at(regions_place(regions, overhang.farthest),
+            "%s starts past the end of %s, which is %" PRId64 " long in %s; the regions are "
+            "probably of another assembly, or the genome is cut short",
+            regions->names->text[overhang.farthest],
+            regions->chromosomes->text[regions->items[overhang.farthest].chromosome],
+            overhang.length, fasta_names(reading->fasta)->source);
 }
 
 /* Assemblies differ a little in the length of many chromosomes. A piece of a genome lacks whole

@@ -114,18 +114,6 @@ static void write_links(struct search *search, const struct cli *cli)
         note("%zu of %zu genes have no region within reach", n_unlinked, end - first);
 }
 
-static void check_regions(const struct regions *regions, const struct chromosome_sizes *sizes)
-{
-    uint32_t *match = chromosomes_join(regions->chromosomes, sizes->names);
-
-    for (size_t i = 0; i < regions->count; i++)
-        if (match[regions->items[i].chromosome] != NO_NAME)
-            chromosome_check_start(sizes, match[regions->items[i].chromosome],
-                                   regions->items[i].start, regions->names->source,
-                                   regions->names->text[i]);
-    free(match);
-}
-
 static int64_t whole(struct numbers numbers, size_t index, const char *option)
 {
     if (numbers.count > 2 || numbers.items[index] != floor(numbers.items[index]))
@@ -183,7 +171,7 @@ int main(int argc, char **argv)
     struct chromosome_sizes *sizes = sizes_path ? chromosome_sizes_read(sizes_path) : NULL;
     struct regions *regions = regions_read(cli.inputs);
     if (sizes)
-        check_regions(regions, sizes);
+        regions_check_sizes(regions, sizes);
     request.keep = keep;
     request.sizes = sizes;
     struct genes *genes = genes_read(genes_path, request);

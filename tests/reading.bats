@@ -1,0 +1,156 @@
+# The rules of reading that all tools share, each through one tool.
+load support/helpers
+
+A=AAACAGCCAAGGAATC-1 B=AAACATGCACTTGTTC-1
+
+# lists 'a b' LINE...: a list of these lines names these rows, of a matrix that has others too.
+lists() {
+    printf '%b\n' "${@:2}" >list
+    { tsv '#set c' && printf '%s\t1\n' SPI1 PAX5 TBCE Set ARG5,6 'WRKY 33' x name \
+        chr1:100-600 chr1:900-1400 chr1:1000000-1000500; } >names
+    mat-select --rows list names | rows | cut -f 1 | paste -sd '|' | diff - <(echo "$1")
+}
+
+# warns TEXT COMMAND...
+warns() {
+    "${@:2}" 2>said >result
+    grep -- "warning: .*$1" said
+}
+
+@test "the first name of a list is not lost" {
+    lists 'SPI1|Set' Set SPI1
+    lists 'SPI1|ARG5,6' ARG5,6 SPI1
+    lists 'SPI1|WRKY 33' 'WRKY 33' SPI1
+    lists 'SPI1|PAX5' 'SPI1\t' 'PAX5\t5079'
+    lists 'PAX5|TBCE' 'TBCE\t#N/A' 'PAX5\t5079'
+    lists 'PAX5|TBCE' 'TBCE\t<0.001' 'PAX5\t0.2'
+    lists 'SPI1|PAX5' 'SPI1\tsee notes' 'PAX5\t5079'
+    lists 'SPI1|PAX5|TBCE' TBCE 'SPI1\tup\t2' 'PAX5\t1\t3'
+    regions=(chr1:100-600 'chr1:900-1,400' 'chr1:1,000,000-1,000,500')
+    lists 'chr1:100-600|chr1:900-1400|chr1:1000000-1000500' "${regions[@]}"
+    lists 'chr1:900-1400|chr1:1000000-1000500' '# peaks' region "${regions[@]:1}"
+}
+
+@test "headers of lists are passed over, and a guess is announced" {
+    lists 'SPI1|PAX5' name SPI1 PAX5
+    lists 'SPI1|PAX5' '"x"' '"1" "SPI1"' '"2" "PAX5"'
+    lists 'SPI1|PAX5' x '1 SPI1' '2 PAX5'
+    lists 'SPI1|PAX5' ,0 0,SPI1 1,PAX5
+    lists SPI1 'TBCE\tscore' 'SPI1\t2' 2>said
+    grep "took the line of 'TBCE' for a header" said
+}
+
+@test "the first cell of labels is not lost, and R's Idents read" {
+    tsv 'cell1 Doublet' 'cell2 3' 'cell3 3' >labels
+    cell-labels labels | rows | diff labels -
+    printf '%s\n' '"x"' "\"$A\" \"CD4 T\"" "\"$B\" \"B\"" >idents
+    tr -d '"' <idents | sed 's/-1 /-1\t/' >tabbed
+    for file in idents tabbed; do
+        cell-labels "$file" | rows | diff - <(printf '%s\t%s\n' "$A" 'CD4 T' "$B" B)
+    done
+    tsv "$A NA" "$B x" | cell-labels 2>&1 | grep 'note: .*1 cells have an empty or NA label'
+}
+
+@test "a faulty first row is refused, not taken for a header" {
+    for row in 'chr1 NA 600' 'chr1 NA NA' 'chr1  600' 'chr1 about100 600' 'chr1 1_000 1_500'; do
+        tsv "$row" 'chr1 900 1400' >regions
+        refuses regions:1 -- frag-count --regions regions "$FORMS/fragments/clean.tsv"
+    done
+    for row in ' PAX5 1.5' 'MYC JUN ' 'MYC JUN None' 'MYC JUN #DIV/0!' 'SPI1 JUN high'; do
+        tsv "$row" 'SPI1 PAX5 2' >links
+        refuses links -- link-select --threshold 0 links
+    done
+    tsv 'SPI1 305 12 77' 'PAX5 1 2 3' >matrix
+    refuses matrix:1 'values, not cell names' -- mat-cat matrix
+    for header in 'gene 305 12 77' 'Geneid 0 1 2'; do
+        [[ $(tsv "$header" 'PAX5 1 2 3' | mat-cat | rows) == $(tsv 'PAX5 1 2 3') ]]
+    done
+}
+
+@test "a first row that is commented out is no header" {
+    tsv '#gene a b' '#g1 1 2' 'g2 3 4' | mat-cat | diff - <(tsv '#gene a b' 'g2 3 4')
+    tsv '##matrix=sparse' '#gene a b' '#g1 1:1 2:2' 'g2 1:3' | mat-cat | grep -x "$(tsv '#gene a b')"
+    tsv 'SPI1 PAX5 2 0.5' | link-select --threshold 0 >expected
+    tsv '#MYC JUN 1 -0.5' 'SPI1 PAX5 2 0.5' | link-select --threshold 0 | diff expected -
+}
+
+@test "headers as people and pandas write them" {
+    tsv '#set member' 's SPI1' 's PAX5' | aucell --sets - --top-fraction 0.6 "$FORMS/matrix/clean.tsv" >expected
+    tsv 'pathway gene remark' 's SPI1 up' 's PAX5 up' >sets
+    aucell --sets sets --top-fraction 0.6 "$FORMS/matrix/clean.tsv" | diff expected -
+    tsv 'A B 2' | link-select --threshold 0 >expected
+    tsv 'target TF importance' 'A B 2' >links
+    warns 'keys go by position' link-select --threshold 0 links
+    diff expected result
+    tsv '0 1 2' | cat - "$FORMS/regions/clean.bed" >regions
+    search-space --genes "$FORMS/annotation/clean.gtf" regions 2>&1 | grep 'for a header'
+}
+
+@test "dates, negative values and empty cells draw one warning each, from any form" {
+    tsv '#gene a b c' '1-Mar 1 0 0' 'Sep-02 -1 0 2' 'SEPT7 1e-04 0 -3' 'Dec1 1 0 1' >dense
+    mat-cat --to sparse dense >sparse
+    mat-cat --to mtx dense -o folder
+    for input in dense sparse folder; do
+        warns "2 of 4 names look like dates, such as '1-Mar'" mat-cat --threads 3 "$input"
+        grep '2 of 4 rows have negative values' said
+        grep "1 of 3 cells have no counts, such as 'b'" said
+        [[ $(wc -l <said) == 3 ]]
+    done
+    tsv SPI1 2-Sep >list
+    warns dates mat-select --rows list "$FORMS/matrix/clean.tsv"
+    mat-cat "$FORMS/matrix/clean.tsv" "$FORMS/matrix/clean.tsv" -q 2>said >result
+    tsv '#motif a b' 'm -1 0' | mat-cat 2>>said >result
+    [[ ! -s said ]]
+}
+
+@test "a raw folder draws a warning" {
+    awk 'BEGIN { print "##matrix=sparse\n#gene\ta\tb\tc\ng\t1:1\t2:1\t3:1"
+        for (i = 0; i < 200; i++) print "g" i "\t1:1" }' | mat-cat --to mtx -o raw
+    warns '2 of 3 barcodes are nearly empty.*raw' mat-cat raw
+}
+
+@test "a matrix that a filter emptied passes on, though a user's without rows is refused" {
+    mat-select --min-cells 100 "$FORMS/matrix/clean.tsv" -o empty
+    mat-cat empty | mat-cat | cmp - empty
+    head -1 empty >header
+    refuses header 'no rows' -- mat-cat header
+    mat-cat header "$FORMS/matrix/clean.tsv" | cmp - "$FORMS/matrix/clean.tsv"
+}
+
+@test "a sparse matrix or a topic model that is cut anywhere in its last line is refused" {
+    tsv '##matrix=sparse' '#gene aa bb' >header
+    tsv 'gene1 1:12 2:34' | cat header - >sparse
+    tsv '##matrix=topics alpha_sum=1 eta=1' '#kind name T' 'cell a 12' 'region chr1:1-9 12' >model
+    for file in header sparse model; do
+        for ((cut = 1; cut < 7; cut++)); do
+            head -c "-$cut" "$file" >part
+            refuses part -- mat-cat part
+        done
+        mat-cat "$file"
+    done
+}
+
+@test "--ignore-case matches names unless they collide" {
+    cd "$FORMS"
+    refuses --ignore-case -- mat-select --rows tf-list/refuse-mouse-case.txt matrix/clean.tsv
+    for tool in 'mat-select --rows' 'gbm-imp --method genie3 --trees 3 --regulators'; do
+        $tool tf-list/refuse-mouse-case.txt --ignore-case matrix/clean.tsv >"$BATS_TEST_TMPDIR/folded"
+        same_rows <($tool tf-list/clean.txt matrix/clean.tsv) "$BATS_TEST_TMPDIR/folded"
+    done
+    refuses "'DL'" -- mat-select --ignore-case --rows <(echo dl) matrix-odd-names/clean.tsv
+}
+
+@test "--chrom-aliases joins chromosomes of other naming schemes" {
+    tsv '# ucsc assembly refseq' 'chr1 1 NC_000001.11' 'chr2  NC_000002.12' 'chrM MT NC_012920.1' >aliases
+    rename='s/^chr1/NC_000001.11/; s/^chr2/NC_000002.12/'
+    sed "$rename" "$FORMS/annotation/clean.gtf" >refseq.gtf
+    sed "$rename" "$FORMS/fragments/clean.tsv" >refseq.tsv
+    regions=$FORMS/regions/clean.bed
+    refuses --chrom-aliases -- search-space --genes refseq.gtf "$regions"
+    same_rows <(search-space --genes "$FORMS/annotation/clean.gtf" "$regions") \
+        <(search-space --chrom-aliases aliases --genes refseq.gtf "$regions")
+    same_rows <(frag-count --regions "$regions" "$FORMS/fragments/clean.tsv") \
+        <(frag-count --chrom-aliases aliases --regions "$regions" refseq.tsv)
+    tsv 'chr3 NC_000001.11' >>aliases
+    refuses aliases:5 NC_000001.11 -- search-space --chrom-aliases aliases --genes refseq.gtf "$regions"
+}
