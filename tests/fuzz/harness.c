@@ -17,7 +17,6 @@ struct held {
 
 static struct held memory, files;
 static _Thread_local bool is_attempting;
-static bool may_refuse;
 static jmp_buf refusal;
 
 void insist(bool holds)
@@ -101,18 +100,12 @@ int __wrap_bgzf_close(BGZF *file)
 
 static void escape(void)
 {
-    insist(may_refuse);
     longjmp(refusal, 1);
-}
-
-void forbid_refusal(void)
-{
-    may_refuse = false;
 }
 
 bool attempt(void (*read)(void))
 {
-    is_attempting = may_refuse = true;
+    is_attempting = true;
     if (!setjmp(refusal)) {
         read();
         is_attempting = false;

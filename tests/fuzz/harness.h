@@ -19,8 +19,6 @@ void put_file(const char *path, const char *bytes, size_t size);
 /* Whether `read` ends without a refusal. The memory and files that a refusal leaves are released,
  * so `read` keeps nothing that it allocates. */
 bool attempt(void (*read)(void));
-/* From here to the end of the attempt, a refusal is a find. */
-void forbid_refusal(void);
 
 void insist(bool holds);
 /* A list of the space-separated words. */

@@ -135,7 +135,7 @@ static struct mixture fit_closely(const struct sample *sample, size_t count)
 
     if (cut < 2)
         return (struct mixture){.has_collapsed = true};
-    return mixture_fit(sample, cuts + 3 - count, count,
+    return mixture_fit(sample, cuts + (3 - count), count,
                        (struct mixture_settings){0, 1e-8 / (double)sample->count, 1000});
 }
 
