@@ -158,6 +158,13 @@ static void test_simulation(struct random *random)
     models_train_all(models);
     check_rounds(models, &new_row);
     models_free(models);
+
+    struct tree_settings forest = tree_settings_of(TREES_RANDOM_FOREST, 1);
+    forest.n_trees = 30;
+    models = models_new(&matrix, &network, forest);
+    models->most_forest_bytes = 0;
+    check_rounds(models, &new_row);
+    models_free(models);
     sparse_free(&matrix.entries);
     sparse_free(&new_row);
     names_free(genes);

@@ -5,7 +5,7 @@
 #include "stats/random.h"
 #include "threads/parallel.h"
 
-enum { CELLS_AT_ONCE = 512, MOST_FOREST_MB = 2048 };
+enum { CELLS_AT_ONCE = 512 };
 
 static void prepare_tf(void *context, size_t tf, size_t thread)
 {
@@ -34,7 +34,8 @@ struct models *models_new(const struct matrix_store *matrix, const struct networ
                               settings,
                               allocate(n_tfs, sizeof *models->levels),
                               allocate(n_tfs, sizeof(struct predictor *)),
-                              allocate(matrix->rows->count, sizeof *models->of_gene)};
+                              allocate(matrix->rows->count, sizeof *models->of_gene),
+                              .most_forest_bytes = (size_t)3 << 29};
     parallel_for(n_tfs, prepare_tf, models);
     return models;
 }
@@ -66,9 +67,6 @@ static void train(struct models *models, size_t gene)
     settings.seed = random_key_named(settings.seed, models->matrix->rows->text[gene]);
     trees_fit(&settings, predictors, n_tfs, response, NULL, &models->of_gene[gene].trees);
     models->n_bytes += tree_model_bytes(models->of_gene[gene].trees);
-    if (!trees_are_boosted(&settings) && models->n_bytes >> 20 > MOST_FOREST_MB)
-        fail("the forests are past the limit of %d MB; lower --trees, or use --method boost",
-             MOST_FOREST_MB);
     free(predictors);
     free(response);
 }
@@ -109,6 +107,17 @@ void models_forget(struct models *models, size_t gene)
     *model = (struct gene_model){0};
 }
 
+static bool holds_too_much(const struct models *models)
+{
+    return !trees_are_boosted(&models->settings) && models->n_bytes > models->most_forest_bytes;
+}
+
+void models_relieve(struct models *models, size_t gene)
+{
+    if (holds_too_much(models))
+        models_forget(models, gene);
+}
+
 static void fit_gene(void *context, size_t gene, size_t thread)
 {
     struct models *models = context;
@@ -120,6 +129,10 @@ static void fit_gene(void *context, size_t gene, size_t thread)
     models->of_gene[gene].fitted = allocate(row.count, sizeof(float));
     models_predict(models, gene, models->levels, row.columns, row.count,
                    models->of_gene[gene].fitted);
+    if (holds_too_much(models))
+        fail("a screen holds every forest, and these are past the limit of %zu MB; lower --trees, "
+             "or use --method boost",
+             models->most_forest_bytes >> 20);
     progress_add(1);
 }
 

@@ -20,6 +20,7 @@ struct models {
     struct predictor **predictors;
     struct gene_model *of_gene;
     atomic_size_t n_bytes; /* of the trees now held */
+    size_t most_forest_bytes;
 };
 
 struct models *models_new(const struct matrix_store *matrix, const struct network *network,
@@ -35,5 +36,7 @@ void models_predict(struct models *models, size_t gene, float *const *levels, co
                     size_t count, float *predictions);
 /* Free a model that will not be needed again. */
 void models_forget(struct models *models, size_t gene);
+/* Free one that will be, if the forests are past their limit; it then grows again, the same. */
+void models_relieve(struct models *models, size_t gene);
 
 #endif

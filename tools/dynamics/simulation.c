@@ -158,6 +158,7 @@ static void advance_tf(void *context, size_t tf, size_t thread)
     simulation_add_row(simulation, gene, step->round, &row);
     simulation->levels[step->round][tf] =
         levels_of(simulation->models, tf, sparse_get_row(&row, 0));
+    models_relieve(simulation->models, gene);
     sparse_free(&row);
 }
 
