@@ -17,7 +17,7 @@ Array = NDArray[Any]
 # Values that are formatted at once, entries that are sorted at once, and values of a dense tile.
 TEXT_VALUES = 1 << 18
 SORTED_ENTRIES = 1 << 21
-TILE_VALUES = 1 << 24
+TILE_VALUES = 1 << 23
 
 ENTRY = np.dtype([("row", "u4"), ("column", "u4"), ("value", "f4")])
 
