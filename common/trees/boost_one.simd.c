@@ -52,10 +52,8 @@ static void close_leaf(struct booster *booster, size_t leaf, size_t fork, size_t
     FOR_EACH_PART (part)
         floats_store(booster->leaves.steps + leaf * SIMD_LANES + part * SIMD_WIDTH,
                      floats_splat(step));
-    /* In the complete tree of a model, all the leaves below this place get its value. */
-    size_t first = (fork << levels_left) - ((size_t)1 << booster->settings->depth);
-    for (size_t i = 0; booster->leaf_values && i < (size_t)1 << levels_left; i++)
-        booster->leaf_values[first + i] = step;
+    if (booster->leaf_values)
+        set_leaves(booster->leaf_values, booster->settings->depth, fork, levels_left, step);
 }
 
 static void grow(struct booster *booster, size_t leaf, size_t fork, size_t levels_left,
@@ -140,11 +138,8 @@ void SIMD_NAME(boost_one)(const struct tree_settings *settings, struct predictor
         .residuals = allocate_aligned(stride, sizeof(float))};
 
     booster.course = course_start(response, n_cells, booster.residuals, 1, gains);
-    if (model) {
-        model->depth = settings->depth;
-        model->forks = allocate(settings->n_trees << settings->depth, sizeof *model->forks);
-        model->leaves = allocate(settings->n_trees << settings->depth, sizeof *model->leaves);
-    }
+    if (model)
+        tree_model_reserve(model, settings->depth, settings->n_trees);
     add_trees(&booster, model);
     course_finish(&booster.course, settings, n_predictors);
     if (model) {

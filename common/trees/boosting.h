@@ -39,6 +39,10 @@ typedef void boost_one_kernel(const struct tree_settings *settings,
                               const float *response, double *gains, struct tree_model *model);
 SIMD_DECLARE(boost_one_kernel, boost_one);
 
+/* The same for a model of one predictor, without subsampling. */
+void boost_bins(const struct tree_settings *settings, const struct predictor *predictor,
+                const float *response, struct tree_model *model);
+
 /* trees_fit_many for boosting. */
 void boost_many(const struct tree_settings *settings, struct predictor *const *predictors,
                 size_t n_predictors, const struct tree_targets *targets);

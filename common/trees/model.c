@@ -30,6 +30,13 @@ void tree_model_predict(const struct tree_model *model, const float *const *valu
         predictions[cell] = (float)(model->base + model->unit * predictions[cell]);
 }
 
+void tree_model_reserve(struct tree_model *model, size_t depth, size_t n_trees)
+{
+    model->depth = depth;
+    model->forks = allocate(n_trees << depth, sizeof *model->forks);
+    model->leaves = allocate(n_trees << depth, sizeof *model->leaves);
+}
+
 size_t tree_model_bytes(const struct tree_model *model)
 {
     if (model->depth)

@@ -49,6 +49,17 @@ struct tree_model {
     size_t n_nodes, *roots;
 };
 
+/* Zeroed room for boosted trees. */
+void tree_model_reserve(struct tree_model *model, size_t depth, size_t n_trees);
+
+/* Close a tree at `fork`: all the leaves of the complete tree below it get the value. */
+static inline void set_leaves(float *leaves, size_t depth, size_t fork, size_t levels_left,
+                              float value)
+{
+    for (size_t i = 0; i < (size_t)1 << levels_left; i++)
+        leaves[(fork << levels_left) - ((size_t)1 << depth) + i] = value;
+}
+
 typedef void sum_leaves_kernel(const struct tree_model *model, const float *const *values,
                                size_t n_cells, float *sums);
 SIMD_DECLARE(sum_leaves_kernel, sum_boosted_leaves);

@@ -15,7 +15,10 @@ void trees_fit(const struct tree_settings *settings, struct predictor *const *pr
     double *gains = allocate(n_predictors, sizeof *gains);
     struct tree_model *kept = model ? *model = allocate(1, sizeof **model) : NULL;
 
-    if (trees_are_boosted(settings)) {
+    if (trees_are_boosted(settings) && n_predictors == 1 && settings->subsample == 1 && kept &&
+        !importances) {
+        boost_bins(settings, predictors[0], response, kept);
+    } else if (trees_are_boosted(settings)) {
         SIMD_PICK(boost_one)(settings, predictors, n_predictors, response, gains, kept);
     } else {
         struct ground ground = ground_new(settings, predictors, n_predictors);

@@ -18,12 +18,8 @@ chain() {
 @test "the reference case: genes with one TF to the last digits, and the others' changes closely" {
     perturb-sim "${NETWORK[@]}" --set TF0=0 "$CASE/original.tsv" >simulated
     genes() { grep -E "^(#gene|$1)	" "$2"; }
-    exact='TF[0134]|G0[369]|G1[258]|G24'
+    exact='TF[0-4]|G0[0369]|G1[258]|G2[14]'
     close_tables <(genes "$exact" "$CASE/perturbed.tsv") <(genes "$exact" simulated) 1 1e-5 1e-5
-    # These have one TF too, but miss the case's 1e-5: in some tree their two best cuts differ by
-    # 1e-7 to 1e-5 of the gain, and the trees are grown in single precision.
-    tied='TF2|G00|G21'
-    close_tables <(genes "$tied" "$CASE/perturbed.tsv") <(genes "$tied" simulated) 1 0 0.005
     rho=$(paste <(long "$CASE/original.tsv") <(long "$CASE/perturbed.tsv") <(long simulated) |
         awk '$1 != "TF0" { print "all", $6 - $3, $9 - $3 }' | pearson)
     holds "$rho >= 0.995"
