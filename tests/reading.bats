@@ -35,6 +35,7 @@ warns() {
     lists 'SPI1|PAX5' name SPI1 PAX5
     lists 'SPI1|PAX5' '"x"' '"1" "SPI1"' '"2" "PAX5"'
     lists 'SPI1|PAX5' x '1 SPI1' '2 PAX5'
+    lists 'SPI1|PAX5' '"My TFs",""' '"",""' '"","x"' '"1","SPI1"' '"2","PAX5"'
     lists 'SPI1|PAX5' ,0 0,SPI1 1,PAX5
     lists SPI1 'TBCE\tscore' 'SPI1\t2' 2>said
     grep "took the line of 'TBCE' for a header" said
@@ -153,4 +154,17 @@ warns() {
         <(frag-count --chrom-aliases aliases --regions "$regions" refseq.tsv)
     tsv 'chr3 NC_000001.11' >>aliases
     refuses aliases:5 NC_000001.11 -- search-space --chrom-aliases aliases --genes refseq.gtf "$regions"
+}
+
+@test "an empty set among many is skipped, and all empty is refused" {
+    touch none.bed other.bed
+    score=(aucell --top-fraction 0.7 "$FORMS/mtx-peaks/clean.d" --sets none.bed)
+    warns 'none.bed: the set is empty' "${score[@]}" --sets "$FORMS/regions/clean.bed"
+    [[ $(rows result | cut -f 1) == clean ]]
+    refuses none.bed empty -- "${score[@]}" --sets other.bed
+    mat-cat --to dense "$FORMS/mtx-peaks/clean.d" | mat-cat --transpose | sed '1s/cell/motif/; s/^[ACGT]/m/' >scores
+    warns 'none.bed: the set is empty' ctx-recover --sets none.bed --sets "$FORMS/regions/clean.bed" \
+        --auc-fraction 0.7 --rank-fraction 1 <(ctx-rank --top 1 scores)
+    tsv 'a about' 'b about' >sets.gmt
+    refuses 'every set is empty' -- aucell --sets sets.gmt "$FORMS/matrix/clean.tsv"
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "base/path.h"
@@ -60,7 +61,7 @@ static void read_gmt(struct collection *all, struct lines *lines)
     struct names *seen = names_new("");
     struct fields fields = {0};
     uint64_t *line_of_set = allocate(0, sizeof *line_of_set);
-    size_t capacity = 0;
+    size_t capacity = 0, n_before = all->count;
 
     for (char *line; (line = lines_next(lines, NULL));) {
         if (*line == '#' || fields_are_empty(line))
@@ -88,6 +89,9 @@ static void read_gmt(struct collection *all, struct lines *lines)
             if (*fields.text[i])
                 add_entry(all, name, fields.text[i], 1);
     }
+    if (seen->count && all->count == n_before)
+        fail("%s: every set is empty; GMT has name, description and members between tabs",
+             lines_place(lines).path);
     free(fields.text);
     free(line_of_set);
     names_free(seen);
@@ -240,12 +244,34 @@ static struct sets *finish_collection(struct collection *all)
     return all->sets;
 }
 
+static bool is_empty_bed(const char *path)
+{
+    struct stat status;
+
+    return ends_with(path, ".bed") && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           !status.st_size;
+}
+
+bool sets_skip_file(struct strings paths, size_t index)
+{
+    if (!is_empty_bed(paths.items[index]))
+        return false;
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!is_empty_bed(paths.items[i])) {
+            warning("%s: the set is empty and is skipped", paths.items[index]);
+            return true;
+        }
+    }
+    return false;
+}
+
 struct sets *sets_read(struct strings paths, struct sets_request request)
 {
     struct collection all = start_collection(lines_display_name(paths.items[0]));
 
     for (size_t i = 0; i < paths.count; i++)
-        collect(&all, lines_open(paths.items[i]), request);
+        if (!sets_skip_file(paths, i))
+            collect(&all, lines_open(paths.items[i]), request);
     return finish_collection(&all);
 }
 

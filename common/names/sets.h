@@ -32,6 +32,8 @@ struct sets {
 
 /* A set that several files name is their union. */
 struct sets *sets_read(struct strings paths, struct sets_request request);
+/* Whether a file is an empty BED among others that are not, which is skipped with a warning. */
+bool sets_skip_file(struct strings paths, size_t index);
 /* For a file that is open and has only been peeked at: whether it is a table, not GMT or BED; and
  * its PLAIN_SETS, which closes it. */
 struct lines;

@@ -66,7 +66,8 @@ static bool is_title(const char *line, struct lines *in)
     if (second && third) {
         char separator = fields_detect_separator(third);
         if (separator != ONE_COLUMN && separator != ' ' &&
-            separator == fields_detect_separator(second) && !strchr(line, '"')) {
+            separator == fields_detect_separator(second) &&
+            (!strchr(line, '"') || fields_detect_separator(line) == separator)) {
             struct shape own = shape_of(line, separator, place);
             place.line++;
             struct shape below = shape_of(second, separator, place);

@@ -135,17 +135,18 @@ struct queries *queries_read(const struct query_request *request, const struct n
 {
     struct queries *queries = allocate(1, sizeof *queries);
 
-    queries->n_families = request->paths.count;
-    queries->family_first = allocate(queries->n_families + 1, sizeof *queries->family_first);
-    for (size_t family = 0; family < queries->n_families; family++) {
-        struct sets *sets = sets_read(ONE_STRING(request->paths.items[family]), request->sets);
-        if (family) {
+    queries->family_first = allocate(request->paths.count + 1, sizeof *queries->family_first);
+    for (size_t file = 0; file < request->paths.count; file++) {
+        if (sets_skip_file(request->paths, file))
+            continue;
+        struct sets *sets = sets_read(ONE_STRING(request->paths.items[file]), request->sets);
+        if (queries->n_families) {
             append_sets(queries->sets, sets);
             sets_free(sets);
         } else {
             queries->sets = sets;
         }
-        queries->family_first[family + 1] = queries->sets->names->count;
+        queries->family_first[++queries->n_families] = queries->sets->names->count;
     }
     if (queries->n_families > 1) {
         name_the_rest(queries->sets->names, queries->n_families - 1);
