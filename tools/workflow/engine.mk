@@ -71,6 +71,20 @@ ifneq ($(THREADS),)
 export GRNUTILS_THREADS := $(given.THREADS)
 endif
 
+# Repeat k (see repeats.mk) has the run's settings, its own folder, and the seed SEED + (k - 1) 10^10.
+$(call setting,RUNS,1)
+$(call options,grn-consensus,CONSENSUS_OPTIONS)
+$(eval $(call declare,REPEAT,quote))
+TRACKED := $(OUT)/settings
+ifneq ($(RUNS),1)
+$(if $(shell expr x$(call quote,$(given.RUNS) $(given.SEED)) : 'x\([1-9][0-9]\{0,2\} [0-9]\{1,10\}\)$$' || true),,\
+	$(call refuse,RUNS must be from 1 to 999 and needs a SEED of 1 to 10 digits))
+endif
+ifdef REPEAT
+override OUT := $(OUT)/repeats/$(REPEAT)
+override SEED := $(shell expr $(SEED) + \( $(REPEAT) - 1 \) \* 10000000000)
+endif
+
 # $(call need,NAME ...): exactly one of these must be given.
 need = $(if $(filter 1,$(words $(foreach name,$1,$(if $($(name)),$(name))))),,\
 	$(call refuse,$(if $(word 2,$1),exactly one of $(patsubst %,%=,$1) is needed,$1= is needed)))
@@ -81,15 +95,15 @@ is_on = $(if $(filter-out 0 1,$($1)),$(call refuse,$1 must be 0 or 1),$(filter 1
 # Each setting has a file in settings/ that changes only when the setting does; for an input it
 # holds a fingerprint. A step lists the ones that it reads: $(call uses,SEED RNA).
 
-uses = $(addprefix $(OUT)/settings/,$1 VERSION)
+uses = $(addprefix $(TRACKED)/,$1 VERSION)
 # Ends the pipeline of every step.
 SAVE = >$@.part && mv $@.part $@
 
 define track
-ifneq ($$(call differ,$$(file <$(OUT)/settings/$1),=$$(state.$1)),)
-$(OUT)/settings/$1: changed
+ifneq ($$(call differ,$$(file <$(TRACKED)/$1),=$$(state.$1)),)
+$(TRACKED)/$1: changed
 endif
-$(OUT)/settings/$1:
+$(TRACKED)/$1:
 	@printf '=%s' $$(call quote,$$(state.$1)) $$(SAVE)
 endef
 

@@ -10,8 +10,8 @@ SHARD_NAMES := $(if $(filter-out 1,$(SHARDS)),$(patsubst %,%-of-$(SHARDS),$(shel
 ifdef LAUNCHER
 $(if $(shell command -v $(call quote,$(firstword $(given.LAUNCHER))) || true),,\
 	$(call refuse,LAUNCHER names a command that is not installed))
-# A -j on the command line wins.
-MAKEFLAGS += -j100
+# A -j on the command line wins, and a repeat shares the jobs of its run.
+MAKEFLAGS += $(if $(REPEAT),,-j100)
 endif
 export GRNUTILS_LAUNCHER := $(given.LAUNCHER)
 export GRNUTILS_JOB = $(if $(LAUNCHER),$(call $(needs.$@)))
