@@ -1,5 +1,5 @@
-# grnutils. Targets: all (default), install, test, test-real, test-browser, test-tutorial, example,
-# lint, bench, clean.
+# grnutils. Targets: all (default), install, uninstall, static, install-static, dist, clean, and the
+# checks of tests/checks.mk: test, example, lint, bench, test-real, test-install and others.
 
 VERSION = 0.1.0
 PREFIX ?= /usr/local
@@ -37,7 +37,7 @@ WORKFLOWS := $(patsubst tools/workflow/%,$(BUILD)/bin/%,$(wildcard tools/workflo
 WORKFLOW_PARTS := $(patsubst tools/workflow/%,$(BUILD)/share/grnutils/%,\
 	$(filter-out %-run,$(wildcard tools/workflow/*)))
 
-.PHONY: all objects install clean
+.PHONY: all objects clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -84,23 +84,9 @@ $(WORKFLOW_PARTS): $(BUILD)/share/grnutils/%: tools/workflow/%
 	@mkdir -p $(@D)
 	cp $< $@
 
-install: all
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/grnutils'
-	install -m 755 $(PROGRAMS) $(WORKFLOWS) '$(DESTDIR)$(PREFIX)/bin'
-	cp $(WORKFLOW_PARTS) '$(DESTDIR)$(PREFIX)/share/grnutils'
-	install -d '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
-	install -m 644 examples/bridges/*.py '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
-	install -m 755 examples/bridges/*-cat '$(DESTDIR)$(PREFIX)/share/grnutils/bridges'
-	for bridge in h5-cat feather-cat; do \
-		ln -sf ../share/grnutils/bridges/$$bridge '$(DESTDIR)$(PREFIX)/bin' || exit; \
-	done
-	for section in 1 5 7; do \
-		install -d '$(DESTDIR)$(PREFIX)'/share/man/man$$section && \
-		install -m 644 man/*.$$section '$(DESTDIR)$(PREFIX)'/share/man/man$$section || exit; \
-	done
-
 clean:
 	rm -rf $(BUILD)
 
+include tools/install/install.mk
 include tests/checks.mk
 -include $(wildcard $(BUILD)/obj/*/*/*.d)

@@ -50,6 +50,15 @@ test-browser test-tutorial: test-%:
 	@$(MAKE) -s -j$(JOBS) all
 	@$(IN_BUILD) tests/support/run-bats tests/$*
 
+.PHONY: test-install test-cluster
+test-install:
+	@$(IN_BUILD) tests/support/run-bats tests/install
+
+# Needs root, Slurm and GNU parallel.
+test-cluster:
+	@$(MAKE) -s -j$(JOBS) all
+	@$(IN_BUILD) tests/cluster/with-slurm tests/support/run-bats tests/cluster
+
 example:
 	@tests/support/install-packages build
 	@$(MAKE) -s -j$(JOBS) all
@@ -94,7 +103,7 @@ fuzz: $(BUILD)/reference/input-forms/.unpacked
 
 C_SOURCES := $(COMMON_SOURCES) $(TOOL_SOURCES) $(wildcard tests/*/*.c)
 C_HEADERS := $(wildcard common/*/*.h tools/*/*.h tests/*/*.h)
-SHELL_SOURCES = $(wildcard tests/*.bats tests/*/*.bats tests/*/*.bash) \
+SHELL_SOURCES = $(wildcard tests/*.bats tests/*/*.bats tests/*/*.bash tools/*/*.bash) \
 	$(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci tools tests examples --exclude='*.bats' --exclude='*-run')
 BRIDGES = $(wildcard examples/bridges/*-cat examples/bridges/*.py)
 PYTHON_SOURCES = $(BRIDGES) $(shell find tests -name '*.py')

@@ -102,7 +102,7 @@ static void write_text(struct svg *svg, struct point at, const char *text, struc
 void svg_text(struct svg *svg, struct point at, const char *text, struct font font)
 {
     double width = svg_text_width(text, font), height = 1.2 * size_of(font);
-    double before = width * font.anchor / 2;
+    double before = width * (int)font.anchor / 2;
 
     /* A copy underneath: not every editor knows paint-order. */
     if (font.has_halo)
