@@ -20,7 +20,7 @@ heat_map() {
     scenic_folder run
     grn-report run >page.html
     [[ $(ask 'string(//*[@id="outcome"])') == 'The run found 3 regulons of 3 TFs.' ]]
-    table Regulons | diff - <(printf '%s\n' 'BETA(+) 1 late 0.900' 'ALPHA(+) 2 early 0.700' 'GAMMA(-) 10 late 0.500')
+    table Regulons | diff - <(printf '%s\n' 'BETA(+) 1 late 0.365' 'ALPHA(+) 2 early 0.165' 'GAMMA(-) 10 late -0.035')
     [[ $(heat_map) == 'ALPHA(+) BETA(+) GAMMA(-)' ]]
     [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-motifs)') == 'mA2 (NES 6.0), mA (NES 3.5)' ]]
     [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-activity)') == zuzafa ]]
@@ -34,12 +34,23 @@ heat_map() {
 @test "a SCENIC+ run: by quality first, and the heat map leaves out what repeats" {
     scenicplus_folder run
     grn-report run >page.html
-    table Regulons | diff - <(printf '%s\n' 'ALPHA_direct_+/+ 2 2 early 0.700 high' \
-        'BETA_extended_-/+ 1 1 late 0.500 weak TF link' 'ALPHA_extended_+/+ 1 1 late 0.900 has direct')
+    table Regulons | diff - <(printf '%s\n' 'ALPHA_direct_+/+ 2 2 early 0.165 high' \
+        'BETA_extended_-/+ 1 1 late -0.035 weak TF' 'ALPHA_extended_+/+ 1 1 late 0.365 has direct')
     [[ $(heat_map) == 'ALPHA_direct_+/+ BETA_extended_-/+' ]]
     [[ $(ask 'string(//tr[th = "ALPHA_direct_+/+"]/@data-motifs)') == 'mA (NES 3.5)' ]]
     [[ $(ask 'string(//tr[th = "ALPHA_extended_+/+"]/@data-motifs)') == mA2* ]]
     table 'ATAC depth' | diff - <(printf '%s\n' 'early 3 2 1' 'late 3 4 2')
+}
+
+@test "the top label is not the largest: even activity gains nothing" {
+    scenic_folder run
+    sed -i '/^c[45]/s/late/early/' run/labels.tsv
+    sed -i '/^GAMMA/s/\t[^\t]*/\t0.1/g; /^BETA/s/\t.*/\t1\t1\t1\t1\t1\t3/' run/auc.tsv
+    rss --labels run/labels.tsv run/auc.tsv >run/rss.tsv
+    holds "$(awk '/^BETA/ { print $2 " > " $3 }' run/rss.tsv)"
+    grn-report run >page.html
+    [[ $(table Regulons | head -1) == 'BETA(+) 1 late '* ]]
+    [[ $(ask 'string(//tr[th = "GAMMA(-)"]/@data-rss)' | tr -d -) == 0.???,0.000' '0.???,0.000 ]]
 }
 
 @test "with a column fdr, the significant come first in the table and the heat map" {
@@ -51,11 +62,15 @@ heat_map() {
     grn-report --top 1 run >page.html
     [[ $(heat_map) == 'GAMMA(-)' ]]
     grn-report --fdr 0.001 run >page.html
-    [[ $(table Regulons | head -1) == BETA* && $(ask 'string(//*[@id="outcome"])') == *'0 have an FDR of at most 0.001'* ]]
+    [[ $(table Regulons | head -1) == BETA* && $(ask 'string(//*[@id="outcome"])') == *'FDR is at most 0.001 for 0 of'* ]]
     scenicplus_folder plus
     add_fdr plus/eregulons.tsv BETA
     grn-report plus >page.html
     [[ $(table Regulons | head -1) == BETA* && $(heat_map) == BETA* ]]
+    scenicplus_folder spare
+    add_fdr spare/eregulons.tsv ALPHA_extended
+    grn-report spare >page.html
+    [[ $(heat_map) == 'ALPHA_extended_+/+ ALPHA_direct_+/+ BETA_extended_-/+' ]]
 }
 
 @test "the bytes do not depend on threads, the folder's name or the time taken" {
@@ -105,7 +120,7 @@ heat_map() {
     sed -i '/^BETA/d; /^GAMMA/s/\t[^\t]*/\tnan/g' run/rss.tsv
     grn-report run >page.html
     [[ $(ask 'count(//template)') == 0 && $(ask 'count(//@data-motifs)') == 3 ]]
-    table Regulons | diff - <(printf '%s\n' 'ALPHA(+) 2 early 0.700' 'BETA(+) 1 – –' 'GAMMA(-) 10 – –')
+    table Regulons | diff - <(printf '%s\n' 'ALPHA(+) 2 early 0.165' 'BETA(+) 1 – –' 'GAMMA(-) 10 – –')
     [[ $(ask 'count(//@data-activity)') == 2 && $(heat_map) == 'ALPHA(+)' ]]
 }
 

@@ -3,8 +3,10 @@
 #include <math.h>
 
 #include "base/memory.h"
+#include "names/labels.h"
 #include "plot_choice.h"
 #include "plot_tables.h"
+#include "stats/portable.h"
 #include "stats/sort.h"
 
 enum { N_TIERS = 2 * N_STANDINGS };
@@ -20,6 +22,34 @@ uint32_t findings_regulon(const struct findings *findings, const char *name, str
     return regulon;
 }
 
+/* The RSS of a regulon that is equally active in all cells, for a label that has this share. */
+static double even_rss(double share)
+{
+    double divergence =
+        LN_2 + (share * portable_log(share) - (1 + share) * portable_log1p(share)) / 2;
+
+    return 1 - sqrt(MAX(divergence, 0));
+}
+
+static void read_baselines(struct findings *findings, const struct run *run)
+{
+    struct matrix_reader *in = matrix_open(ONE_STRING(run_need(run, run->activity)), ANY_ROWS);
+    struct labels *labels =
+        labels_read(run_need(run, run->scored_labels), NULL, matrix_columns(in));
+
+    findings->baselines = allocate(findings->labels->count, sizeof *findings->baselines);
+    for (size_t i = 0; i < findings->labels->count; i++) {
+        uint32_t label = names_find(labels->names, findings->labels->text[i]);
+        if (label == NO_NAME)
+            fail("%s: no cell has the label '%s' of rss.tsv; run the workflow again",
+                 labels->names->source, findings->labels->text[i]);
+        findings->baselines[i] =
+            even_rss((double)labels->sizes[label] / (double)labels->n_labelled);
+    }
+    labels_free(labels);
+    matrix_close(in);
+}
+
 static void read_specificity(struct findings *findings, const struct run *run)
 {
     struct specificities rss = specificities_read(ONE_STRING(run_need(run, "rss.tsv")));
@@ -28,15 +58,17 @@ static void read_specificity(struct findings *findings, const struct run *run)
     for (size_t label = 0; label < labels.count; label++)
         names_add(findings->labels, rss.labels->text[labels.items[label]]);
     findings->n_scored = rss.regulons->count;
+    if (findings->n_scored)
+        read_baselines(findings, run);
     for (size_t row = 0; row < rss.regulons->count; row++) {
         struct finding *finding = &findings->items[findings_regulon(
             findings, rss.regulons->text[row], (struct place){rss.regulons->source})];
-        double best = -INFINITY;
         finding->rss = allocate(labels.count, sizeof *finding->rss);
         for (uint32_t label = 0; label < labels.count; label++) {
             finding->rss[label] = rss.of_label[labels.items[label]][row];
-            if (finding->rss[label] > best) {
-                best = finding->rss[label];
+            double gain = finding->rss[label] - findings->baselines[label];
+            if (gain > finding->top_gain || (isnan(finding->top_gain) && !isnan(gain))) {
+                finding->top_gain = gain;
                 finding->top_label = label;
             }
         }
@@ -52,11 +84,11 @@ static void read_verdicts(struct findings *findings, const struct run *run)
         enum standing standing;
     } verdicts[] = {
         {"kept", "high", STANDING_KEPT},
-        {"weak_tf", "weak TF link", STANDING_WEAK},
+        {"weak_tf", "weak TF", STANDING_WEAK},
         {"few_genes", "few genes", STANDING_WEAK},
-        {"weak_auc", "weak region link", STANDING_WEAK},
+        {"weak_auc", "weak regions", STANDING_WEAK},
         {"has_direct", "has direct", STANDING_SPARE},
-        {"negative_r2g", "negative links", STANDING_SPARE},
+        {"negative_r2g", "negative", STANDING_SPARE},
         {NULL, "low", STANDING_WEAK},
     };
     const char *advice = "it should be the summary of egrn-filter";
@@ -93,7 +125,7 @@ static void put_in_order(struct findings *findings)
 
     for (size_t i = 0; i < count; i++) {
         const struct finding *finding = &findings->items[i];
-        top[i] = finding->top_label == NO_NAME ? NAN : finding->rss[finding->top_label];
+        top[i] = finding->top_gain;
         tiers[i] = tier_of(finding);
     }
     sort_order(top, count, DESCENDING, by_top);
@@ -111,11 +143,13 @@ struct findings *findings_read(const struct run *run, double most_fdr)
     struct regulon_table *regulons = regulon_table_read(ONE_STRING(run_need(run, run->network)));
 
     *findings = (struct findings){
-        regulons, names_new(run->folder), allocate(regulons->names->count, sizeof *findings->items),
-        .most_fdr = most_fdr, .has_verdicts = run->is_plus && run_find(run, "quality.tsv")};
+        regulons, names_new(run->folder),
+        .items = allocate(regulons->names->count, sizeof *findings->items), .most_fdr = most_fdr,
+        .has_verdicts = run->is_plus && run_find(run, "quality.tsv")};
     for (size_t i = 0; i < regulons->names->count; i++) {
-        findings->items[i] = (struct finding){regulons->items[i].fdr <= most_fdr, .tf_rho = NAN,
-                                              .auc_rho = NAN, .top_label = NO_NAME};
+        findings->items[i] =
+            (struct finding){regulons->items[i].fdr <= most_fdr, .tf_rho = NAN, .auc_rho = NAN,
+                             .top_label = NO_NAME, .top_gain = NAN};
         findings->n_significant += findings->items[i].is_significant;
     }
     if (regulons->n_rows)
@@ -132,6 +166,7 @@ void findings_free(struct findings *findings)
         free(findings->items[i].rss);
     free(findings->items);
     free(findings->order);
+    free(findings->baselines);
     names_free(findings->labels);
     regulon_table_free(findings->regulons);
     free(findings);
@@ -145,15 +180,23 @@ bool findings_trust(const struct findings *findings, uint32_t regulon)
                                        : finding->standing == STANDING_KEPT;
 }
 
-/* A spare eRegulon would repeat a row or confuse, unless it is significant in its own right. */
-static bool is_worth_a_row(const struct findings *findings, uint32_t regulon)
+/* A spare eRegulon would repeat or mirror a row, unless it is its TF's first significant one.
+ * The caller frees. */
+static bool *find_worthy(const struct findings *findings)
 {
-    const struct finding *finding = &findings->items[regulon];
-    uint32_t direct = regulon_direct_twin(findings->regulons, regulon);
+    const struct regulon_table *regulons = findings->regulons;
+    bool *is_worthy = allocate(regulons->names->count, sizeof *is_worthy);
+    bool *has_significant = allocate(regulons->genes->count, sizeof *has_significant);
 
-    return finding->standing != STANDING_SPARE ||
-           (finding->is_significant &&
-            (direct == NO_NAME || !findings->items[direct].is_significant));
+    for (size_t place = 0; place < regulons->names->count; place++) {
+        uint32_t regulon = findings->order[place], tf = regulons->items[regulon].tf;
+        const struct finding *finding = &findings->items[regulon];
+        is_worthy[regulon] = finding->standing != STANDING_SPARE ||
+                             (finding->is_significant && !has_significant[tf]);
+        has_significant[tf] |= finding->is_significant;
+    }
+    free(has_significant);
+    return is_worthy;
 }
 
 size_t findings_choose(const struct findings *findings, size_t most, uint32_t *chosen)
@@ -161,6 +204,7 @@ size_t findings_choose(const struct findings *findings, size_t most, uint32_t *c
     size_t n_regulons = findings->regulons->names->count, n_labels = findings->labels->count;
     uint64_t *keys = allocate(n_regulons, sizeof *keys);
     uint32_t *n_met = allocate(N_TIERS * n_labels, sizeof *n_met);
+    bool *is_worthy = find_worthy(findings);
     size_t count = 0;
 
     /* A key is a rank above a place in the order. */
@@ -168,8 +212,7 @@ size_t findings_choose(const struct findings *findings, size_t most, uint32_t *c
         for (size_t place = 0; place < n_regulons; place++) {
             const struct finding *finding = &findings->items[findings->order[place]];
             uint64_t tier = tier_of(finding);
-            if (finding->top_label != NO_NAME &&
-                (takes_all || is_worth_a_row(findings, findings->order[place])))
+            if (finding->top_label != NO_NAME && (takes_all || is_worthy[findings->order[place]]))
                 keys[count++] = (tier * n_regulons + n_met[tier * n_labels + finding->top_label]++)
                                     << 32 |
                                 place;
@@ -186,6 +229,7 @@ size_t findings_choose(const struct findings *findings, size_t most, uint32_t *c
     sort_u64(keys, count);
     for (size_t i = 0; i < count; i++)
         chosen[i] = findings->order[(uint32_t)keys[i]];
+    free(is_worthy);
     free(n_met);
     free(keys);
     return count;

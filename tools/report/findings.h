@@ -13,15 +13,19 @@ struct finding {
     enum standing standing;
     const char *verdict; /* in words; NULL if there is none */
     double tf_rho, auc_rho;
-    double *rss;        /* for each label; NULL if it was not scored */
-    uint32_t top_label; /* NO_NAME if no label has a score */
+    double *rss; /* for each label; NULL if it was not scored */
+    /* RSS grows with a label's size, so the top label is that where it gains most on the baseline.
+     * NO_NAME and NaN if no label has a score. */
+    uint32_t top_label;
+    double top_gain;
 };
 
 struct findings {
     struct regulon_table *regulons;
     struct names *labels; /* in the order of the figures */
+    double *baselines;    /* each label's RSS for even activity */
     struct finding *items;
-    uint32_t *order; /* the significant first, then by standing, then by falling top RSS */
+    uint32_t *order; /* the significant first, then by standing, then by falling gain */
     double most_fdr;
     bool has_verdicts;
     size_t n_scored, n_significant, n_kept;

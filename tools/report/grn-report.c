@@ -51,10 +51,10 @@ static void write_outcome(struct writer *out, const struct run *run,
     page_count(out, count_tfs(findings->regulons), "TF");
     writer_raw(out, ".");
     if (findings->regulons->has_fdr)
-        writer_format(out, " %zu %s an FDR of at most %g.", findings->n_significant,
-                      findings->n_significant == 1 ? "has" : "have", findings->most_fdr);
+        writer_format(out, " The FDR is at most %g for %zu of the %ss.", findings->most_fdr,
+                      findings->n_significant, noun);
     if (findings->has_verdicts)
-        writer_format(out, " %zu passed the filters of quality.", findings->n_kept);
+        writer_format(out, " The filters of quality keep %zu.", findings->n_kept);
     if (!run_setting(run, "LABELS"))
         writer_raw(out, " No labels were given, so clusters stand in for them.");
     writer_raw(out, "</p>\n");

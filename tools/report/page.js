@@ -4,24 +4,25 @@
 
 const byId = (id) => document.getElementById(id);
 const namesIn = (id) => byId(id).textContent.split("\n").slice(0, -1);
+const recordsIn = (text) => text?.split(" ").map((record) => record.split(",")) ?? [];
 const numberOf = (text) => parseFloat(text.replaceAll(",", ""));
 
 // A regulon, from its row.
 function readRegulon(row, genes) {
-    const targets = row.dataset.targets.split(" ").map((target) => target.split(","));
+    const targets = recordsIn(row.dataset.targets);
     const words = [...row.querySelectorAll("th, td:not(.number)")].map((cell) => cell.textContent);
     return {
         row,
         button: row.querySelector("button"),
         targets: targets.map(([gene, ...scores]) => [genes[gene], ...scores]),
-        rss: row.dataset.rss?.split(" ").map(parseFloat),
+        targetNames: new Set(targets.map(([gene]) => genes[gene].toLowerCase())),
         words: words.join("\n").toLowerCase(),
     };
 }
 
-// Rows of a name and numbers. The first number is also drawn as a bar behind the name.
-function fillTable(id, rows) {
-    const most = rows.reduce((largest, row) => Math.max(largest, parseFloat(row[1]) || 0), 0);
+// Rows of a name and numbers. The one in column `barred` is also drawn as a bar behind the name.
+function fillTable(id, rows, barred) {
+    const most = rows.reduce((largest, row) => Math.max(largest, Number(row[barred])), 0);
     const body = document.createElement("tbody");
     for (const values of rows) {
         const row = body.appendChild(document.createElement("tr"));
@@ -30,7 +31,7 @@ function fillTable(id, rows) {
             cell.textContent = value || "–";
             cell.className = column ? "number" : "name bar";
         });
-        row.style.setProperty("--share", `${(100 * values[1]) / most || 0}%`);
+        row.style.setProperty("--share", `${(100 * Math.max(values[barred], 0)) / most || 0}%`);
     }
     byId(id).querySelector("tbody").replaceWith(body);
     byId(id).querySelector(".scroll").scrollTop = 0;
@@ -39,7 +40,8 @@ function fillTable(id, rows) {
 
 function showMotifs({ motifs, logo }) {
     const drawing = logo ? [byId(logo).content.cloneNode(true)] : [];
-    const remark = logo ? "" : " There is no logo, as the run folder has no matrix for it.";
+    const whose = motifs?.includes(", ") ? " The logo is that of the first." : "";
+    const remark = logo ? whose : " There is no logo, as the run folder has no matrix for it.";
     byId("logo").replaceChildren(...drawing);
     byId("motifs").textContent = motifs ? `${motifs}.${remark}` : "No motif is recorded.";
 }
@@ -59,21 +61,18 @@ function showActivity({ activity, least, most }) {
     byId("most").textContent = most;
 }
 
-function showSpecificity(regulon, regulons, labels) {
-    const rankOf = (rss, label) => 1 + regulons.filter((other) => other.rss?.[label] > rss).length;
-    const rows = (regulon.rss ?? [])
-        .map((rss, label) => ({ rss, label }))
-        .filter(({ rss }) => !Number.isNaN(rss))
-        .sort((a, b) => b.rss - a.rss)
-        .map(({ rss, label }) => [labels[label], rss.toFixed(3), rankOf(rss, label)]);
-    fillTable("specificity", rows);
+function showSpecificity({ rss }, labels) {
+    const rows = recordsIn(rss)
+        .map((scores, label) => [labels[label], ...scores])
+        .filter(([, , gain]) => Number.isFinite(Number(gain)));
+    rows.sort((a, b) => b[2] - a[2]);
+    fillTable("specificity", rows, 2);
 }
 
 // Each word must be part of the row's text, or the whole name of a target.
 function matches(regulon, query) {
-    const isTarget = (word) => regulon.targets.some(([gene]) => gene.toLowerCase() === word);
     const words = query.toLowerCase().split(/\s+/);
-    return words.every((word) => regulon.words.includes(word) || isTarget(word));
+    return words.every((word) => regulon.words.includes(word) || regulon.targetNames.has(word));
 }
 
 // Missing numbers come last in either direction, and ties keep the order of the page.
@@ -131,9 +130,9 @@ function start(table) {
         byId("facts").textContent = row.dataset.facts;
         showMotifs(row.dataset);
         showActivity(row.dataset);
-        showSpecificity(current, regulons, labels);
+        showSpecificity(row.dataset, labels);
         byId("target-count").textContent = `Targets (${current.targets.length})`;
-        fillTable("targets", current.targets);
+        fillTable("targets", current.targets, 1);
     }
 
     function search() {

@@ -14,8 +14,9 @@ static char *heat_map_caption(const struct findings *findings, const uint32_t *c
 
     while (n_trusted < count && findings_trust(findings, chosen[n_trusted]))
         n_trusted++;
-    writer_raw(&caption, "Colour is the TF's expression, and a dot's size is the specificity of "
-                         "its regulon for the label.");
+    writer_raw(&caption,
+               "Colour is the TF's mean RNA count, and a dot's size is the specificity of "
+               "its regulon for the label.");
     if (count < regulons->names->count)
         writer_format(&caption, " The map shows %zu of the %zu.", count, regulons->names->count);
     if (regulons->has_fdr || findings->has_verdicts) {
@@ -73,11 +74,6 @@ static void write_list(struct writer *out, const char *id, const struct names *n
     writer_raw(out, "</div>\n");
 }
 
-static void write_value(struct writer *out, const char *before, double value)
-{
-    writer_format(out, isfinite(value) ? "%s%.3g" : "%s", before, value);
-}
-
 /* Each target is "gene,importance", and in an eRegulon ",regions" too. Returns how many. */
 static size_t write_targets(struct writer *out, const struct regulon_table *regulons,
                             uint32_t regulon, uint32_t *n_regions)
@@ -91,7 +87,8 @@ static size_t write_targets(struct writer *out, const struct regulon_table *regu
     for (size_t i = 0; i < count; i++) {
         const struct regulon_row *row = &regulons->rows[rows[i]];
         writer_format(out, "%s%u", i ? " " : "", row->gene);
-        write_value(out, ",", row->tf_to_gene.importance);
+        writer_format(out, isfinite(row->tf_to_gene.importance) ? ",%.3g" : ",",
+                      row->tf_to_gene.importance);
         if (regulons->has_regions)
             writer_format(out, ",%u", n_regions[row->gene]);
         n_regions[row->gene] = 0;
@@ -120,7 +117,8 @@ static void write_facts(struct writer *out, const struct findings *findings, uin
         return;
     writer_raw(out, " data-rss=\"");
     for (size_t label = 0; label < findings->labels->count; label++)
-        write_value(out, label ? " " : "", finding->rss[label]);
+        writer_format(out, "%s%.3f,%.3f", label ? " " : "", finding->rss[label],
+                      finding->rss[label] - findings->baselines[label]);
     writer_raw(out, "\"");
 }
 
@@ -143,7 +141,8 @@ static void write_cells(struct writer *out, const struct findings *findings, uin
         page_number_cell(out, (double)n_regions, 0);
     page_element(out, "td class=\"name\"",
                  has_top ? findings->labels->text[finding->top_label] : "–");
-    page_number_cell(out, has_top ? finding->rss[finding->top_label] : NAN, 3);
+    writer_format(out, has_top ? "<td class=\"number\">%.3f</td>" : "<td class=\"number\">–</td>",
+                  finding->top_gain);
     if (findings->has_verdicts)
         page_element(out, "td", finding->verdict ? finding->verdict : "–");
 }
@@ -154,7 +153,7 @@ static void write_table(struct writer *out, const struct findings *findings, str
     const struct regulon_table *regulons = findings->regulons;
     uint32_t *n_regions = allocate(regulons->genes->count, sizeof *n_regions);
     char *headings = format_text(
-        "%s|%s#Genes|%sTop label|#RSS%s", regulons->has_regions ? "eRegulon" : "Regulon",
+        "%s|%s#Genes|%sTop label|#RSS gain%s", regulons->has_regions ? "eRegulon" : "Regulon",
         regulons->has_fdr ? "#FDR|" : "", regulons->has_regions ? "#Regions|" : "",
         findings->has_verdicts ? "|Quality" : "");
 
@@ -193,16 +192,17 @@ static void write_glossary(struct writer *out, const struct findings *findings)
                       "TF. Rows above %g are grey and come "
                       "last.</dd>\n",
                       findings->most_fdr);
-    writer_raw(out, "<dt>Top label, RSS</dt><dd>The label for which the regulon is most specific, "
-                    "and that score. It is 1 if the regulon is equally active in those cells and "
-                    "in no others. Scores grow with a label's size, so see also its rank among the "
-                    "regulons for that label.</dd>\n");
+    writer_raw(
+        out,
+        "<dt>RSS, gain</dt><dd>The regulon specificity score is 1 if a regulon is active in the "
+        "cells of one label alone. It grows with the label's size, so the gain takes off what even "
+        "activity in all cells would score. The top label has the largest gain.</dd>\n");
     if (findings->has_verdicts)
         writer_raw(out,
-                   "<dt>Quality</dt><dd><i>high</i>: in eregulons-filtered.tsv. <i>weak TF "
-                   "link</i>, <i>weak region link</i>: the regions' accessibility does not follow "
-                   "the RNA of the TF, or of the targets. <i>has direct</i>: the same TF and signs "
-                   "have a direct eRegulon. <i>negative links</i>: the second sign is -.</dd>\n");
+                   "<dt>Quality</dt><dd><i>high</i>: in eregulons-filtered.tsv. <i>weak TF</i>, "
+                   "<i>weak regions</i>: the regions' accessibility does not follow the RNA of the "
+                   "TF, or of the targets. <i>has direct</i>: the same TF and signs have a direct "
+                   "eRegulon. <i>negative</i>: the second sign is -.</dd>\n");
     writer_raw(out, "</dl></details>\n");
 }
 
@@ -230,7 +230,7 @@ void page_regulons(struct writer *out, const struct run *run, const struct findi
                     "of its genes are in the matrix.</p>");
     writer_bytes(out, spots.bytes, spots.size);
     writer_raw(out, "</div>\n<div id=\"specificity\"><h4>Specificity</h4>");
-    page_begin_table(out, "Specificity", "Label|#RSS|#Rank there");
+    page_begin_table(out, "Specificity", "Label|#RSS|#Gain");
     page_end_table(out);
     writer_raw(out, "</div>\n<div id=\"targets\"><h4 id=\"target-count\"></h4>");
     page_begin_table(out, "Targets",
