@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "intervals/region_name.h"
+#include "names/regulon_name.h"
 #include "names/sets.h"
 #include "stats/sort.h"
 #include "text/fields.h"
@@ -45,35 +46,16 @@ static bool holds_eregulons(struct lines *lines)
     return is_found;
 }
 
-static bool cut_suffix(char *text, const char *suffix)
-{
-    bool is_there = ends_with(text, suffix) && !same_text(text, suffix);
-
-    if (is_there)
-        text[strlen(text) - strlen(suffix)] = '\0';
-    return is_there;
-}
-
-/* `tf` is NULL for a set, whose name holds it. */
+/* `tf` is NULL for a set, whose name holds it. Of an eRegulon's two signs, the first counts. */
 static struct regulon describe(struct names *genes, const char *name, const char *tf)
 {
-    struct regulon regulon = {.fdr = NAN};
-    char *stem = copy_text(name), *size = strrchr(stem, '(');
-
-    if (tf) {
-        const char *rest = starts_with(name, tf) ? name + strlen(tf) : name;
-        regulon.is_extended = starts_with(rest, "_extended_");
-        regulon.is_repressor = strstr(rest, "_-/");
-    } else {
-        if (size && size > stem + 1 && size[-1] == ' ' && is_digit(size[1]) &&
-            ends_with(size, "g)"))
-            size[-1] = '\0';
-        regulon.is_repressor = !cut_suffix(stem, "(+)") && cut_suffix(stem, "(-)");
-        regulon.is_extended = cut_suffix(stem, "_extended");
+    if (!tf) {
+        struct regulon_name parsed = regulon_name_parse(name, genes);
+        return (struct regulon){parsed.tf, parsed.has_negative_sign, parsed.is_extended, NAN};
     }
-    regulon.tf = names_add(genes, tf ? tf : stem);
-    free(stem);
-    return regulon;
+    const char *rest = starts_with(name, tf) ? name + strlen(tf) : name;
+    return (struct regulon){names_add(genes, tf), strstr(rest, "_-/") != NULL,
+                            starts_with(rest, "_extended_"), NAN};
 }
 
 static struct regulon *add_row(struct reading *reading, const char *name, const char *tf,

@@ -89,6 +89,7 @@ struct run *run_open(const char *folder)
     struct run *run = allocate(1, sizeof *run);
 
     *run = (struct run){folder, .settings = names_new(folder), .paths = names_new(folder)};
+    run->values = allocate(0, sizeof *run->values);
     read_settings(run);
     const char *unpaired = run_setting(run, "UNPAIRED");
     run->is_plus = run_setting(run, "scenicplus-run");
