@@ -41,6 +41,7 @@ $NAMES
 print texts("#shown, #chosen-name")
 type  g10
 print texts("#shown, #chosen-name, #logo svg")
+print document.querySelector(".current th").dataset.reason
 type nothing
 print texts("#shown, #chosen-name")
 END
@@ -48,7 +49,7 @@ END
         tsv 'BETA(+) ALPHA(+) GAMMA(-)' 'BETA(+)' 'GAMMA(-) ALPHA(+) BETA(+)' 'BETA(+) ALPHA(+) GAMMA(-)' \
             'ALPHA(+) BETA(+) GAMMA(-)' 'ALPHA(+) early 0.700 0.165 late 0.200 -0.335 HBB 7.5 g1 2' '1 0 0.5' \
             '#fde725 #440154' 'BETA(+) GAMMA(-)'
-        printf '%s\n' $'2 of 3\tBETA(+)' $'1 of 3\tGAMMA(-)' '0 of 3'
+        printf '%s\n' $'2 of 3\tBETA(+)' $'1 of 3\tGAMMA(-)' 'targets g10' '0 of 3'
     } | diff - seen
 }
 

@@ -15,7 +15,7 @@ function readRegulon(row, genes) {
         row,
         button: row.querySelector("button"),
         targets: targets.map(([gene, ...scores]) => [genes[gene], ...scores]),
-        targetNames: new Set(targets.map(([gene]) => genes[gene].toLowerCase())),
+        targetNames: new Map(targets.map(([gene]) => [genes[gene].toLowerCase(), genes[gene]])),
         words: words.join("\n").toLowerCase(),
     };
 }
@@ -69,10 +69,14 @@ function showSpecificity({ rss }, labels) {
     fillTable("specificity", rows, 2);
 }
 
-// Each word must be part of the row's text, or the whole name of a target.
-function matches(regulon, query) {
+// Each word must be part of the row's text, or the whole name of a target, which the row then names.
+function filter(regulon, query) {
     const words = query.toLowerCase().split(/\s+/);
-    return words.every((word) => regulon.words.includes(word) || regulon.targetNames.has(word));
+    const genes = words
+        .filter((word) => !regulon.words.includes(word))
+        .map((word) => regulon.targetNames.get(word));
+    regulon.row.hidden = genes.includes(undefined);
+    regulon.row.cells[0].dataset.reason = genes.length ? `targets ${genes.join(", ")}` : "";
 }
 
 // Missing numbers come last in either direction, and ties keep the order of the page.
@@ -136,7 +140,7 @@ function start(table) {
     }
 
     function search() {
-        for (const regulon of regulons) regulon.row.hidden = !matches(regulon, byId("search").value);
+        for (const regulon of regulons) filter(regulon, byId("search").value);
         const rows = shownRows();
         byId("shown").textContent = `${rows.length} of ${regulons.length}`;
         byId("chosen").hidden = !rows.length;
