@@ -93,3 +93,21 @@ launcher() {
     [[ $(made log) == *databases/10kb.3-of-3*databases/500bp.3-of-3*links.3-of-3* ]]
     same_results whole split
 }
+
+@test "a request grows with the inputs, up to 8 CPUs or THREADS" {
+    request() {
+        GRNUTILS_RUN=run "$GRNUTILS_BUILD/share/grnutils/job-size" "$@"
+    }
+    mkdir run
+    cp "$BASE"/{atac.tsv,regions.txt} run
+    truncate -s 7G run/atac.tsv # a billion tokens, of 10 bytes each
+    read -r cpus megabytes < <(request topics run/atac.tsv run/regions.txt 40)
+    holds "$cpus == 8 && $megabytes > 10240 && $megabytes < 16000"
+    [[ $(GRNUTILS_THREADS=32 request topics run/atac.tsv run/regions.txt 40) == '32 '* ]]
+    echo chr1:1000000000-2000000000 >run/regions.txt
+    tsv 'chr1 1000000000 2000000000 gene-1-2' >run/regions.bed
+    for regions in run/regions.{txt,bed}; do
+        read -r cpus megabytes < <(request motifs "$regions" "$regions")
+        holds "$megabytes > 1254 && $megabytes < 2500"
+    done
+}
