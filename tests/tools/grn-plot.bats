@@ -152,6 +152,15 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts row)" 'C(+)'
 }
 
+@test "heatmap: a label's depth does not colour its tiles" {
+    tsv '#regulon deep shallow' 'A(+) 0.3 0.3' >rss
+    tsv '#gene c1 c2 c3 c4' 'A 10 10 2 2' 'other 990 990 8 8' >rna
+    tsv 'c1 deep' 'c2 deep' 'c3 shallow' 'c4 shallow' >labels
+    draw heatmap --expression rna --labels labels rss
+    is "$(texts column)" 'deep|shallow'
+    is "$(attribute tile fill)" '#fffbe8 #e8452f'
+}
+
 @test "rss: each label names its best" {
     inputs
     draw rss --top 2 rss

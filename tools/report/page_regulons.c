@@ -14,9 +14,8 @@ static char *heat_map_caption(const struct findings *findings, const uint32_t *c
 
     while (n_trusted < count && findings_trust(findings, chosen[n_trusted]))
         n_trusted++;
-    writer_raw(&caption,
-               "Colour is the TF's mean RNA count, and a dot's size is the specificity of "
-               "its regulon for the label.");
+    writer_raw(&caption, "Colour is the TF's expression, and a dot's size is the specificity of "
+                         "its regulon for the label.");
     if (count < regulons->names->count)
         writer_format(&caption, " The map shows %zu of the %zu.", count, regulons->names->count);
     if (regulons->has_fdr || findings->has_verdicts) {

@@ -66,24 +66,32 @@ static void order_rows(const struct heat_map *map)
     free(lacks);
 }
 
-/* `own_label` gives each label of the map its number among the cells' labels. */
-static void scale_means(struct sparse_row row, const struct labels *labels,
-                        const uint32_t *own_label, size_t count, double *means)
+/* Returns whether the values are counts. */
+static bool add_by_label(struct sparse_row row, const struct labels *labels, double *sums)
 {
-    double *sums = allocate(labels->names->count, sizeof *sums);
-    struct range range = EMPTY_RANGE;
+    bool are_counts = true;
 
-    for (size_t i = 0; i < row.count; i++)
+    for (size_t i = 0; i < row.count; i++) {
+        are_counts &= row.values[i] > 0 && row.values[i] == floorf(row.values[i]);
         if (labels->of_cell[row.columns[i]] != NO_NAME)
             sums[labels->of_cell[row.columns[i]]] += row.values[i];
+    }
+    return are_counts;
+}
+
+/* `own_label` gives each label of the map its number among the cells' labels. */
+static void scale_means(const double *sums, const double *divisors, const uint32_t *own_label,
+                        size_t count, double *means)
+{
+    struct range range = EMPTY_RANGE;
+
     for (size_t i = 0; i < count; i++) {
         if (own_label[i] != NO_NAME)
-            means[i] = sums[own_label[i]] / (double)labels->sizes[own_label[i]];
+            means[i] = sums[own_label[i]] / MAX(divisors[own_label[i]], 1);
         range_include(&range, means[i]);
     }
     for (size_t i = 0; i < count; i++)
         means[i] = (means[i] - range.low) / (range.high > range.low ? range.high - range.low : 1);
-    free(sums);
 }
 
 static void read_expression(struct heat_map *map, const struct plot_request *request)
@@ -98,13 +106,28 @@ static void read_expression(struct heat_map *map, const struct plot_request *req
     map->expression = allocate(map->tfs->count * n_labels, sizeof *map->expression);
     for (size_t i = 0; i < map->tfs->count * n_labels; i++)
         map->expression[i] = NAN;
+    size_t n_own = labels->names->count;
+    double *sums = allocate(map->tfs->count * n_own, sizeof *sums);
+    double *divisors = allocate(n_own, sizeof *divisors);
+    bool are_counts = true;
     for (const struct matrix_row *row; (row = matrix_next(in));) {
         uint32_t tf = name_finder_find(&finder, row->name);
+        are_counts &= add_by_label(matrix_row_sparse(row), labels, divisors);
         if (tf != NO_NAME)
-            scale_means(matrix_row_sparse(row), labels, own_label, n_labels,
-                        map->expression + tf * n_labels);
+            add_by_label(matrix_row_sparse(row), labels, sums + tf * n_own);
     }
-    free(join_rows(map->tfs, matrix_row_names(in), matrix_columns(in), "TFs"));
+    /* Counts are divided by the label's counts, or deeply sequenced labels would seem to have
+     * every TF. Other values are normalised already. */
+    for (size_t label = 0; !are_counts && label < n_own; label++)
+        divisors[label] = (double)labels->sizes[label];
+    uint32_t *rows = join_rows(map->tfs, matrix_row_names(in), matrix_columns(in), "TFs");
+    for (size_t tf = 0; tf < map->tfs->count; tf++)
+        if (rows[tf] != NO_NAME)
+            scale_means(sums + tf * n_own, divisors, own_label, n_labels,
+                        map->expression + tf * n_labels);
+    free(rows);
+    free(sums);
+    free(divisors);
     name_finder_free(&finder);
     free(own_label);
     labels_free(labels);
