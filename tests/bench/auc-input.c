@@ -4,6 +4,7 @@
 
 #include "base/cstring.h"
 #include "base/memory.h"
+#include "matrix/write.h"
 #include "stats/portable.h"
 #include "stats/random.h"
 #include "text/writer.h"
@@ -13,25 +14,36 @@ enum { N_TOPICS = 40, TOKENS_PER_CELL = 6000, TOPICS_PER_ITEM = 20 };
 static void write_counts(struct writer *out, size_t n_rows, size_t n_cells, bool takes_logs,
                          struct random *random)
 {
+    uint32_t *columns = allocate(n_cells, sizeof *columns);
+    float *values = allocate(n_cells, sizeof *values);
+
     writer_raw(out, "##matrix=sparse\n#gene");
     for (size_t cell = 0; cell < n_cells; cell++)
         writer_format(out, "\tc%zu", cell);
+    writer_raw(out, "\n");
     for (size_t row = 0; row < n_rows; row++) {
         /* A tenth of the entries are not 0. */
         double mean = portable_exp(1.5 * random_normal(random) - 3), go_on = mean / (1 + mean);
-        writer_format(out, "\ng%zu", row);
-        for (size_t cell = 0; cell < n_cells; cell++) {
-            double count = 0;
+        double cells_per_log = -1 / portable_log1p(-go_on);
+        char *name = format_text("g%zu", row);
+        size_t n_entries = 0;
+        for (size_t cell = 0;; cell++) {
+            cell += (size_t)(-portable_log(1 - random_uniform(random)) * cells_per_log);
+            if (cell >= n_cells)
+                break;
+            double count = 1;
             while (random_uniform(random) < go_on)
                 count++;
-            if (count > 0)
-                writer_format(out, "\t%zu:%g", cell + 1,
-                              takes_logs
-                                  ? portable_log1p(count * 3000 / (double)(1000 + cell % 997))
-                                  : count);
+            columns[n_entries] = (uint32_t)cell;
+            values[n_entries++] =
+                (float)(takes_logs ? portable_log1p(count * 3000 / (double)(1000 + cell % 997))
+                                   : count);
         }
+        matrix_write_sparse_row(out, name, (struct sparse_row){n_entries, columns, values});
+        free(name);
     }
-    writer_raw(out, "\n");
+    free(columns);
+    free(values);
 }
 
 static void write_tokens(struct writer *out, double tokens, struct random *random)
