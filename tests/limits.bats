@@ -6,6 +6,12 @@ within() {
     (ulimit -v $(($1 * 1024)) && GRNUTILS_THREADS=1 exec "${@:2}")
 }
 
+least_to_start() {
+    local least=4
+    until within "$least" mat-cat --version >/dev/null 2>&1 || ((least > 200)); do ((++least)); done
+    echo "$least"
+}
+
 @test "headers that promise absurd sizes are refused in little memory" {
     needs_plain_build
     cp -r "$FORMS/mtx/clean.d" folder
@@ -73,8 +79,7 @@ within() {
     needs_plain_build
     bgzip -c "$REFERENCE/ctx-recover/scores.tsv" >scores.gz
     ctx-rank scores.gz >expected
-    least=4 n_refusals=0
-    until within "$least" ctx-rank --version >/dev/null 2>&1; do ((++least < 200)); done
+    least=$(least_to_start) n_refusals=0
     for more in 0 1 2 3 4 6 8 12 16 20 24 32 48 64 96; do
         for threads in 1 2; do
             status=0
@@ -90,4 +95,23 @@ within() {
         done
     done
     ((n_refusals))
+}
+
+@test "every tool says so when memory runs out" {
+    needs_plain_build
+    sim-multiome -q --out data --cells 300 --genes 300 --regions 1500 --tfs 20 --fragments 3e5 --branches 2
+    least=$(least_to_start) n_refusals=0
+    while IFS= read -r line; do
+        for more in 1 4 12; do
+            status=0
+            within $((least + more)) env GRNUTILS_THREADS=2 bash -o pipefail -c "${line#+ }" \
+                >/dev/null 2>said </dev/null || status=$?
+            ((status)) || continue 2
+            [[ $line == +* ]] && break
+            [[ $status == 1 && $(<said) =~ memory|--threads ]] || { echo "$line: $status: $(<said)" && false; }
+            ((++n_refusals))
+        done
+        [[ $line == *'>/dev/null' ]] || bash -c "${line#+ }" >/dev/null 2>said </dev/null
+    done < <(grep '^[a-z+]' "$ROOT/tests/bench/commands.txt")
+    ((n_refusals > 20))
 }

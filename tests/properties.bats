@@ -55,7 +55,8 @@ long() {
 @test "a matrix survives every form" {
     for seed in "${SEEDS[@]}"; do
         random_matrix "$seed" gene $((seed * seed)) $((200 / seed / seed)) >dense
-        mat-cat --to sparse dense | tee sparse | mat-cat --to dense | cmp - dense
+        mat-cat --to sparse dense -o sparse
+        mat-cat --to dense sparse | cmp - dense
         mat-cat --to mtx sparse -o "folder$seed"
         mat-cat --to dense "folder$seed" | cmp - dense
         mat-cat --transpose sparse | mat-cat --transpose --to dense | sed '1s/feature/gene/' | cmp - dense
@@ -78,7 +79,7 @@ long() {
     for seed in "${SEEDS[@]::4}"; do
         make_inputs "$seed"
         shuffled "$seed" matrix >mixed
-        mat-cat --to sparse matrix >sparse
+        mat-cat --to sparse matrix -o sparse
         run -1 cmp -s matrix mixed
         for analysis in "${analyses[@]}"; do
             echo "seed $seed: $analysis"

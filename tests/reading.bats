@@ -89,7 +89,7 @@ warns() {
 
 @test "dates, negative values and empty cells draw one warning each, from any form" {
     tsv '#gene a b c' '1-Mar 1 0 0' 'Sep-02 -1 0 2' 'SEPT7 1e-04 0 -3' 'Dec1 1 0 1' >dense
-    mat-cat --to sparse dense >sparse
+    mat-cat --to sparse dense -o sparse
     mat-cat --to mtx dense -o folder
     for input in dense sparse folder; do
         warns "2 of 4 names look like dates, such as '1-Mar'" mat-cat --threads 3 "$input"
@@ -146,14 +146,14 @@ warns() {
     rename='s/^chr1/NC_000001.11/; s/^chr2/NC_000002.12/'
     sed "$rename" "$FORMS/annotation/clean.gtf" >refseq.gtf
     sed "$rename" "$FORMS/fragments/clean.tsv" >refseq.tsv
-    regions=$FORMS/regions/clean.bed
-    refuses --chrom-aliases -- search-space --genes refseq.gtf "$regions"
-    same_rows <(search-space --genes "$FORMS/annotation/clean.gtf" "$regions") \
-        <(search-space --chrom-aliases aliases --genes refseq.gtf "$regions")
-    same_rows <(frag-count --regions "$regions" "$FORMS/fragments/clean.tsv") \
-        <(frag-count --chrom-aliases aliases --regions "$regions" refseq.tsv)
+    peaks=$FORMS/regions/clean.bed
+    refuses --chrom-aliases -- search-space --genes refseq.gtf "$peaks"
+    same_rows <(search-space --genes "$FORMS/annotation/clean.gtf" "$peaks") \
+        <(search-space --chrom-aliases aliases --genes refseq.gtf "$peaks")
+    same_rows <(frag-count --regions "$peaks" "$FORMS/fragments/clean.tsv") \
+        <(frag-count --chrom-aliases aliases --regions "$peaks" refseq.tsv)
     tsv 'chr3 NC_000001.11' >>aliases
-    refuses aliases:5 NC_000001.11 -- search-space --chrom-aliases aliases --genes refseq.gtf "$regions"
+    refuses aliases:5 NC_000001.11 -- search-space --chrom-aliases aliases --genes refseq.gtf "$peaks"
 }
 
 @test "an empty set among many is skipped, and all empty is refused" {

@@ -72,7 +72,8 @@ static struct listed read_listed(const char *path, const char *column_name,
                                     .context = cells};
     struct table *table = table_open(ONE_STRING(path), &kind);
     const char *source = lines_display_name(path);
-    struct listed listed = {names_new(source), names_new(source), NULL};
+    struct listed listed = {names_new(source), names_new(source),
+                            allocate(0, sizeof *listed.assignments)};
     size_t capacity = 0, n_unlabelled = 0;
 
     if (table_width(table) < 2)

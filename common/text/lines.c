@@ -109,7 +109,7 @@ static void fill(struct lines *in)
 {
     bool is_first = !in->buffer;
 
-    if (in->start) {
+    if (!is_first && in->start) {
         memmove(in->buffer, in->buffer + in->start, in->end - in->start);
         in->end -= in->start;
         in->start = 0;

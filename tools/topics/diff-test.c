@@ -92,7 +92,7 @@ static void keep_batch(void *context, void *slot)
 {
     const struct batch *batch = slot;
 
-    for (size_t i = 0; i < batch->count; i++)
+    for (size_t i = 0; batch->tests.size && i < batch->count; i++)
         column_spool_add_row(((struct analysis *)context)->tests,
                              batch->tests.bytes + i * (batch->tests.size / batch->count));
     progress_add(batch->count);
