@@ -88,6 +88,7 @@ SIMD_INLINE void draw_batches(struct draw_job job, size_t n_vectors)
         }
         for (size_t i = 0; i < BATCH_TOKENS; i++) {
             prefetch_row(job.region_weights + next->region[i] * stride, stride);
+            prefetch_row(job.cell_weights + next->cell[i] * stride, stride);
             best[i] = race(job.cell_weights + batch->cell[i] * stride,
                            job.region_weights + batch->region[i] * stride, job.topic_weights,
                            speeds + i * step, n_vectors);
