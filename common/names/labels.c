@@ -41,7 +41,8 @@ static size_t find_cell_column(const struct table *table, const struct names *ce
     return 0;
 }
 
-static size_t choose_column(const struct table *table, const char *asked, size_t cell_column)
+static size_t choose_column(const struct table *table, const char *asked, const char *option,
+                            size_t cell_column)
 {
     struct writer offer = {0};
 
@@ -57,12 +58,12 @@ static size_t choose_column(const struct table *table, const char *asked, size_t
         }
         writer_format(&offer, "%s%s", offer.size ? ", " : "", name);
     }
-    fail("%s: %s%s; choose one of these with --label-column: %.*s", table_place(table).path,
+    fail("%s: %s%s; choose one of these with --%s: %.*s", table_place(table).path,
          asked ? "no column is called " : "several columns could hold the labels",
-         asked ? asked : "", (int)offer.size, offer.bytes);
+         asked ? asked : "", option, (int)offer.size, offer.bytes);
 }
 
-static struct listed read_listed(const char *path, const char *column_name,
+static struct listed read_listed(const char *path, const char *column_name, const char *option,
                                  const struct names *cells)
 {
     const struct table_kind kind = {.name = "labels",
@@ -80,7 +81,7 @@ static struct listed read_listed(const char *path, const char *column_name,
         fail("%s: one column only; cell names are needed beside the labels", source);
     bool has_row = table_next(table);
     size_t cell_column = has_row ? find_cell_column(table, cells) : 0;
-    size_t column = choose_column(table, column_name, cell_column);
+    size_t column = choose_column(table, column_name, option, cell_column);
     for (; has_row; has_row = table_next(table)) {
         const char *text = table_text(table, column);
         if (is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
@@ -132,7 +133,13 @@ static void warn_of_slips(const struct labels *labels)
 
 struct labels *labels_read(const char *path, const char *column, const struct names *cells)
 {
-    struct listed listed = read_listed(path, column, cells);
+    return labels_read_as(path, column, "label-column", cells);
+}
+
+struct labels *labels_read_as(const char *path, const char *column, const char *option,
+                              const struct names *cells)
+{
+    struct listed listed = read_listed(path, column, option, cells);
     struct labels *labels = allocate(1, sizeof *labels);
 
     cells = cells ? cells : listed.cells;

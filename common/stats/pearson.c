@@ -59,12 +59,23 @@ static double lower_beta(double a, double b, double x, double rest)
     return portable_exp(a * portable_log(x) + b * portable_log(rest) - log_beta) / (a * fraction);
 }
 
+/* Both tails of Student's t, from the shares of the variance that are explained and left. */
+static double both_tails(double freedom, double explained, double left)
+{
+    double a = freedom / 2;
+
+    return left < (a + 1) / (a + 2.5) ? lower_beta(a, 0.5, left, explained)
+                                      : 1 - lower_beta(0.5, a, explained, left);
+}
+
 double pearson_p(double rho, size_t count)
 {
     if (isnan(rho) || count < 3)
         return NAN;
-    double a = (double)(count - 2) / 2, explained = rho * rho, left = (1 - rho) * (1 + rho);
+    return both_tails((double)(count - 2), rho * rho, (1 - rho) * (1 + rho));
+}
 
-    return left < (a + 1) / (a + 2.5) ? lower_beta(a, 0.5, left, explained)
-                                      : 1 - lower_beta(0.5, a, explained, left);
+double student_p(double t, double freedom)
+{
+    return both_tails(freedom, t * t / (freedom + t * t), freedom / (freedom + t * t));
 }

@@ -10,5 +10,7 @@ double pearson(const double *x, const double *y, size_t count);
 double pearson_from_sums(double products, double x_squares, double y_squares);
 /* The two-sided p value of the t test; NaN for a NaN, or under three pairs. */
 double pearson_p(double rho, size_t count);
+/* The two-sided p value of a finite t; the degrees of freedom need not be whole. */
+double student_p(double t, double freedom);
 
 #endif
