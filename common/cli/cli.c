@@ -261,6 +261,7 @@ struct cli cli_parse(int argc, char **argv, const struct cli_program *program)
     check_required(program->options, given);
     check_operands(&cli.inputs, program->traits);
 
+    cli_record(program);
     message_set_quiet(values.quiet);
     parallel_set_threads((size_t)values.threads);
     join_set_least_cell_share(values.min_shared_cells);

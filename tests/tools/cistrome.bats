@@ -110,3 +110,11 @@ regulon_hits() {
     run -2 cistrome "${TABLE[@]}" --classes direct,near "$CASE/hits.tsv"
     refuses_full_disk cistrome "${TABLE[@]}" "$CASE/hits.tsv"
 }
+
+@test "--annotation-out says which motifs count" {
+    printf '%s\t%s\t0\t1\t%s\n' m1 A 'gene is directly annotated' m2 A 'similar motif' m3 B 'gene is directly annotated' |
+        cat <(tsv '#motif_id gene_name motif_similarity_qvalue orthologous_identity description') - >table
+    tsv '#set motif member' | cistrome --annotation table --motifs <(tsv m1 m2) --annotation-out usable
+    diff usable <(tsv '#set member status' 'A m1 used' 'A m2 weak' 'B m3 absent')
+    run -2 cistrome --annotation table --annotation-out usable table
+}

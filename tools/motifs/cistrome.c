@@ -8,7 +8,7 @@
 #include "unions.h"
 
 struct settings {
-    const char *annotation, *classes, *expressed, *motifs, *modules, *tf_motifs;
+    const char *annotation, *classes, *expressed, *motifs, *modules, *tf_motifs, *usable;
     struct annotation_limits limits;
     bool is_per_set, adds_extended;
 };
@@ -71,6 +71,35 @@ static uint32_t *match_motifs(const struct evidence *evidence, const struct name
              tfs->count);
     names_free(tfs);
     return match;
+}
+
+/* `match` has the number in the annotation of each motif of the database. */
+static void write_usable(const struct evidence *evidence, const uint32_t *match, size_t n_motifs,
+                         const char *path)
+{
+    const struct annotation *annotation = evidence->annotation;
+    bool *is_present = allocate(annotation->motifs->count, sizeof *is_present);
+    struct writer *out = writer_open(path);
+
+    for (size_t i = 0; i < n_motifs; i++)
+        if (match[i] != NO_NAME)
+            is_present[match[i]] = true;
+    writer_header(out, "set\tmember\tstatus");
+    for (size_t motif = 0; motif < annotation->motifs->count; motif++) {
+        for (size_t link = annotation->first[motif]; link < annotation->first[motif + 1]; link++) {
+            uint32_t tf = evidence->kept_tf[annotation->tf[link]];
+            if (tf == NO_NAME)
+                continue;
+            writer_text(out, evidence->tfs->text[tf]);
+            writer_text(out, annotation->motifs->text[motif]);
+            writer_text(out, !is_present[motif]           ? "absent"
+                             : tf_of_link(evidence, link) ? "used"
+                                                          : "weak");
+            writer_end_row(out);
+        }
+    }
+    writer_close(out);
+    free(is_present);
 }
 
 static void add_to_regulons(struct unions *unions, const struct evidence *evidence,
@@ -162,7 +191,10 @@ static void run(const struct cli *cli, const struct settings *settings)
     choose_tfs(&evidence, settings->expressed, modules);
     if (settings->motifs) {
         struct names *motifs = list_read(settings->motifs);
-        free(match_motifs(&evidence, motifs, true, "motifs of the database"));
+        uint32_t *match = match_motifs(&evidence, motifs, true, "motifs of the database");
+        if (settings->usable)
+            write_usable(&evidence, match, motifs->count, settings->usable);
+        free(match);
         names_free(motifs);
     }
     struct hits *hits = hits_read(cli->inputs);
@@ -205,6 +237,8 @@ int main(int argc, char **argv)
          .flag = &settings.adds_extended},
         {"tf-motifs", "FILE", "write the motifs behind each cistrome or regulon",
          .text = &settings.tf_motifs},
+        {"annotation-out", "FILE", "with --motifs: write each TF's motifs, and whether they count",
+         .text = &settings.usable},
         {0},
     };
     const struct cli_program program = {
@@ -215,6 +249,8 @@ int main(int argc, char **argv)
 
     if (settings.adds_extended && !settings.modules)
         fail_usage("--extended goes with --modules; for cistromes use --classes extended");
+    if (settings.usable && !settings.motifs)
+        fail_usage("--annotation-out needs --motifs");
     if (settings.is_per_set && settings.modules)
         fail_usage("--per-set does not go with --modules");
     run(&cli, &settings);

@@ -14,7 +14,7 @@ enum { NARROW_WINDOW = 10, CURVE_STEPS = 200 };
 
 struct settings {
     double auc_fraction, rank_depth, least_nes, most_missing;
-    const char *statistics, *curves;
+    const char *statistics, *own_motifs, *curves;
     int64_t n_curves;
 };
 
@@ -23,8 +23,9 @@ struct analysis {
     struct rankings rankings;
     size_t window;
     double least_nes;
-    size_t n_curves;       /* of each set */
-    uint32_t *motif_order; /* by name */
+    size_t n_curves;         /* of each set */
+    uint32_t *motif_order;   /* by name */
+    struct sets *own_motifs; /* of each TF, if the statistics are to hold no others */
 
     /* The sets in hand: a batch for each thread. */
     const uint32_t *sets;
@@ -168,9 +169,19 @@ static void write_hits(void *context, size_t index, size_t thread, struct writer
 static void write_statistics(const struct analysis *analysis, size_t index, struct writer *out)
 {
     const struct names *motifs = analysis->rankings.motifs;
+    const struct sets *own = analysis->own_motifs;
+    const char *set = analysis->queries->sets->names->text[analysis->sets[index]];
+    char *name = format_text("%.*s", (int)strcspn(set, "|"), set);
+    uint32_t tf = own ? names_find(own->names, name) : NO_NAME;
+    size_t count = !own ? motifs->count : tf == NO_NAME ? 0 : sets_size(own, tf);
 
-    for (size_t motif = 0; motif < motifs->count; motif++) {
-        writer_text(out, analysis->queries->sets->names->text[analysis->sets[index]]);
+    free(name);
+    for (size_t i = 0; i < count; i++) {
+        size_t motif =
+            own ? names_find(motifs, own->members->text[own->member[own->first[tf] + i]]) : i;
+        if (motif == NO_NAME)
+            continue;
+        writer_text(out, set);
         writer_text(out, motifs->text[motif]);
         writer_number(out, analysis->recoveries[index].nes[motif]);
         writer_number(out, analysis->recoveries[index].auc[motif]);
@@ -256,6 +267,8 @@ static void run(const struct cli *cli, const struct query_request *request,
     struct analysis analysis = {queries, rankings_load(in, depth), window, settings->least_nes,
                                 (size_t)settings->n_curves};
 
+    if (settings->own_motifs)
+        analysis.own_motifs = sets_read(ONE_STRING(settings->own_motifs), PLAIN_SETS);
     writer_header(hits, "set\tmotif\tmember\tnes\tauc\trank_at_max");
     if (statistics)
         writer_header(statistics, "set\tmotif\tnes\tauc");
@@ -272,6 +285,7 @@ static void run(const struct cli *cli, const struct query_request *request,
         writer_close(statistics);
     if (curves)
         writer_close(curves);
+    sets_free(analysis.own_motifs);
     rankings_free(&analysis.rankings);
     free(sets);
     queries_free(queries);
@@ -299,6 +313,8 @@ int main(int argc, char **argv)
          .real = &settings.most_missing, .min = 0, .max = 1},
         {"statistics", "FILE", "write the NES and AUC of every set and motif",
          .text = &settings.statistics},
+        {"own-motifs", "SETS", "limit those statistics to these motifs of each module's TF",
+         .text = &settings.own_motifs},
         {"curves", "FILE", "write the recovery curves of each set's best motifs, for grn-plot",
          .text = &settings.curves},
         {"curve-motifs", "N", "most curves of a set", .integer = &settings.n_curves, .min = 1,

@@ -205,6 +205,7 @@ int main(int argc, char **argv)
     if (uses_basc)
         add_rule(selection, (struct link_rule){RULE_BASC});
     fill_from_preset(&settings, &presets[preset == UNSET ? NO_PRESET : preset]);
+    cli_record(&program);
     select_links(&settings, &cli);
     return cli_finish();
 }

@@ -48,7 +48,7 @@ struct names *run_list(const struct run *run, const char *subfolder, const char 
 
 struct table *run_table(const struct run *run, const char *name)
 {
-    static const struct table_kind kind = {"results", 1, "name"};
+    static const struct table_kind kind = {"results", 1, "name", "sets links modules"};
 
     return table_open(ONE_STRING(run_need(run, name)), &kind);
 }

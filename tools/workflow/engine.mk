@@ -98,6 +98,8 @@ is_on = $(if $(filter-out 0 1,$($1)),$(call refuse,$1 must be 0 or 1),$(filter 1
 uses = $(addprefix $(TRACKED)/,$1 VERSION)
 # Ends the pipeline of every step.
 SAVE = >$@.part && mv $@.part $@
+# For grn-why, which also reads the options in effect from log/.
+WITH_STATISTICS = --statistics $(basename $@)-statistics.tsv.gz
 
 define track
 ifneq ($$(call differ,$$(file <$(TRACKED)/$1),=$$(state.$1)),)

@@ -1,0 +1,178 @@
+/* Whether a TF has motifs, and how near they came to being enriched. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "why.h"
+
+enum { MOST_NAMED = 3 };
+#define STATISTICS "-statistics.tsv.gz"
+
+static void read_annotation(const struct question *question, const char *file, struct names *used,
+                            struct names *weak, struct names *absent)
+{
+    struct table *in = run_table(question->run, file);
+    size_t status = why_column(in, "status");
+
+    while (table_next(in))
+        if (same_text(table_text(in, 0), question->tf))
+            names_add(same_text(table_text(in, status), "used")     ? used
+                      : same_text(table_text(in, status), "absent") ? absent
+                                                                    : weak,
+                      table_text(in, 1));
+    table_close(in);
+}
+
+bool why_annotation(struct question *question, struct names *motifs)
+{
+    struct names *weak = names_new(""), *absent = names_new("");
+    struct writer list = {0};
+
+    if (question->run->is_plus) {
+        read_annotation(question, "cistromes/direct-annotation.tsv.gz", motifs, weak, absent);
+        read_annotation(question, "cistromes/extended-annotation.tsv.gz", motifs, weak, absent);
+    } else {
+        read_annotation(question, "annotation.tsv.gz", motifs, weak, absent);
+    }
+    const struct names *shown = motifs->count ? motifs : weak->count ? weak : absent;
+    for (size_t i = 0; i < MIN(shown->count, MOST_NAMED); i++)
+        writer_format(&list, "%s%s", i ? ", " : "", shown->text[i]);
+    writer_format(&list, "%s%c", shown->count > MOST_NAMED ? " ..." : "", 0);
+
+    if (motifs->count)
+        why_passed(question, "%s has %zu motif%s in the collection (%s).", question->tf,
+                   motifs->count, plural(motifs->count), list.bytes);
+    else if (weak->count)
+        why_stopped(question, "its motifs are annotated on evidence that does not count",
+                    "MOTIF2TF gives %s %zu motif%s of the collection (%s), but on evidence that "
+                    "was not accepted, such as similarity to another motif. %s",
+                    question->tf, weak->count, plural(weak->count), list.bytes,
+                    question->run->is_plus ? "EXTENDED=all accepts more, as does "
+                                             "CISTROME_OPTIONS='--max-qvalue Q'."
+                                           : "Two columns, motif and TF, count as direct.");
+    else if (absent->count)
+        why_stopped(question, "its motifs are not in the collection",
+                    "MOTIF2TF gives %s %zu motif%s (%s), which the collection lacks. Give the "
+                    "MOTIFS that the table was made for.",
+                    question->tf, absent->count, plural(absent->count), list.bytes);
+    else
+        why_stopped(question, "no motif is annotated to it",
+                    "MOTIF2TF has no line for %s. It may bind DNA only through a partner; if it "
+                    "has a motif, add that to MOTIFS and MOTIF2TF.",
+                    question->tf);
+    free(list.bytes);
+    names_free(weak);
+    names_free(absent);
+    return motifs->count;
+}
+
+/* Of one method, over its files. A test that passes beats any that does not. */
+struct best_test {
+    char *motif, *set;
+    double value, least; /* the NES or the log2 fold change */
+    double p_adjusted, most_p, mean, least_mean;
+    bool passes;
+};
+
+static void read_tests(const struct run *run, const char *hits, bool is_dem,
+                       const struct names *motifs, const struct names *sets, struct best_test *best)
+{
+    char *file = format_text("%.*s" STATISTICS, (int)(strlen(hits) - strlen(".tsv")), hits);
+    struct table *in = run_table(run, file);
+    size_t value = why_column(in, is_dem ? "log2fc" : "nes"),
+           p_adjusted = is_dem ? why_column(in, "p_adj") : 0,
+           mean = is_dem ? why_column(in, "mean_fg") : 0;
+    struct best_test test = {.least = why_option(run, hits, is_dem ? "dem-test" : "ctx-recover",
+                                                 is_dem ? "log2fc" : "nes")};
+
+    if (is_dem) {
+        test.most_p = why_option(run, hits, "dem-test", "padj");
+        test.least_mean = why_option(run, hits, "dem-test", "min-mean");
+    }
+    while (table_next(in)) {
+        if (names_find(motifs, table_text(in, 1)) == NO_NAME ||
+            (sets && names_find(sets, table_text(in, 0)) == NO_NAME))
+            continue;
+        test.value = table_number(in, value);
+        test.p_adjusted = is_dem ? table_number(in, p_adjusted) : 0;
+        test.mean = is_dem ? table_number(in, mean) : 0;
+        test.passes = test.value >= test.least && test.p_adjusted <= test.most_p &&
+                      test.mean >= test.least_mean;
+        if (isnan(test.value) ||
+            (best->motif &&
+             (test.passes == best->passes ? test.value <= best->value : best->passes)))
+            continue;
+        free(best->motif);
+        free(best->set);
+        *best = test;
+        best->motif = copy_text(table_text(in, 1));
+        best->set = copy_text(table_text(in, 0));
+    }
+    table_close(in);
+    free(file);
+}
+
+/* Enough digits that a value just short of its limit does not print as the limit. */
+static int digits_against(double value, double limit)
+{
+    return fabs(value - limit) < 0.01 * fabs(limit) ? 7 : 3;
+}
+
+static void describe_tests(struct question *question, const struct best_test *ctx,
+                           const struct best_test *dem)
+{
+    if (ctx->motif)
+        why_add(question,
+                "cisTarget: the best enrichment score (NES) is %.*g (%s in %s), against the %g "
+                "needed%s.",
+                digits_against(ctx->value, ctx->least), ctx->value, ctx->motif, ctx->set,
+                ctx->least, ctx->passes ? "" : ", which CTX_OPTIONS='--nes X' sets");
+    if (!dem->motif)
+        return;
+    why_add(question,
+            "DEM: the best log2 fold change of motif scores is %.*g (%s in %s), against the %g "
+            "needed, with an "
+            "adjusted p of %.2g, against %g%s.",
+            digits_against(dem->value, dem->least), dem->value, dem->motif, dem->set, dem->least,
+            dem->p_adjusted, dem->most_p,
+            dem->passes ? "" : "; DEM_OPTIONS='--log2fc X --padj P' sets these");
+    if (dem->mean < dem->least_mean)
+        why_add(question, "Its mean score is %.3g, below DEM_OPTIONS='--min-mean %g'.", dem->mean,
+                dem->least_mean);
+}
+
+bool why_enrichment(struct question *question, const struct names *motifs, const struct names *sets)
+{
+    const struct run *run = question->run;
+    const char *where = run->is_plus     ? "any topic or cell type's regions"
+                        : question->gene ? "any module that holds the gene"
+                                         : "any of its modules";
+    struct names *paths = run_list(run, "hits", ".tsv");
+    struct best_test best[2] = {{0}};
+
+    for (size_t i = 0; i < paths->count; i++) {
+        char *hits = format_text("hits%s", strrchr(paths->text[i], '/'));
+        bool is_dem = run->is_plus && starts_with(hits, "hits/dem-");
+        /* Earlier settings may have left other files. */
+        if (why_command_has(run, run->is_plus ? "cistromes/direct.tsv" : "pruned.tsv", hits))
+            read_tests(run, hits, is_dem, motifs, sets, &best[is_dem]);
+        free(hits);
+    }
+    bool passes = best[0].passes || best[1].passes;
+    if (passes)
+        why_passed(question, "A motif of %s is enriched.", question->tf);
+    else if (best[0].motif || best[1].motif)
+        why_stopped(question, "its motifs are not enriched", "No motif of %s is enriched in %s.",
+                    question->tf, where);
+    else
+        why_stopped(question, "its motifs could not be tested",
+                    "No motif of %s has a score in %s: these were empty, or skipped. The logs "
+                    "log/hits-* say why.",
+                    question->tf, where);
+    describe_tests(question, &best[0], &best[1]);
+    for (size_t i = 0; i < COUNT_OF(best); i++) {
+        free(best[i].motif);
+        free(best[i].set);
+    }
+    names_free(paths);
+    return passes;
+}
