@@ -259,7 +259,9 @@ int main(int argc, char **argv)
     struct tally tally = {.n_runs = cli.inputs.count,
                           .keys = names_new(""),
                           .regulons = names_new(""),
-                          .tfs = names_new("")};
+                          .tfs = names_new(""),
+                          .rows = allocate(0, sizeof *tally.rows),
+                          .fdr = allocate(0, sizeof *tally.fdr)};
     for (uint32_t run = 0; run < tally.n_runs; run++)
         add_run(&tally, cli.inputs.items[run], run);
 

@@ -61,14 +61,16 @@ static struct network read_network(const struct question *question)
            regulon_support = table_find(in, "regulon_support"), rho = table_find(in, "rho_tf2g"),
            importance = why_column(in, run->is_plus ? "importance_tf2g" : "weight");
 
+    for (size_t i = 0; i < MOST_REGULONS; i++)
+        network.findings[i] = (struct finding){names_new(""), names_new("")};
     while (next_asked_row(question, in)) {
         uint32_t regulon = names_add(network.regulons, table_text(in, 0));
         if (regulon >= MOST_REGULONS)
             fail_at(table_place(in), "%s has more regulons than a workflow makes", question->tf);
         struct finding *finding = &network.findings[regulon];
-        if (!finding->genes)
-            *finding = (struct finding){names_new(""),
-                                        names_new(""),
+        if (!finding->genes->count)
+            *finding = (struct finding){finding->genes,
+                                        finding->regions,
                                         table_number(in, fdr),
                                         number_or_nan(in, regulon_support),
                                         .importance = table_number(in, importance),
@@ -254,7 +256,7 @@ static void answer(struct question *question, double most_fdr, struct writer *ou
     writer_raw(out, "\n");
     writer_bytes(out, question->steps.bytes, question->steps.size);
 
-    for (size_t i = 0; i < network.regulons->count; i++) {
+    for (size_t i = 0; i < MOST_REGULONS; i++) {
         names_free(network.findings[i].genes);
         names_free(network.findings[i].regions);
     }
