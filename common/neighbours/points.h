@@ -20,6 +20,14 @@ static inline float *point_at(const struct points *points, size_t point)
     return points->values + point * points->stride;
 }
 
+/* For loops over points in random order. Unless it is inlined, gcc drops the call. */
+__attribute__((always_inline)) static inline void point_prefetch(const struct points *points,
+                                                                 size_t point)
+{
+    for (size_t at = 0; at < points->stride; at += 16)
+        __builtin_prefetch(point_at(points, point) + at);
+}
+
 /* Copies of the points numbered in `picks`. */
 struct points points_pick(const struct points *points, const uint32_t *picks, size_t count);
 

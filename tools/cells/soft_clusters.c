@@ -15,6 +15,7 @@ enum {
     MOST_STEPS = 20,
     WINDOW = 3, /* of steps, over which the objective is compared */
     CELLS_AT_ONCE = 64,
+    CELLS_AHEAD = 6,
     N_SUMS = 16, /* a fixed number, so that threads do not change the order of summing */
 };
 
@@ -172,8 +173,12 @@ static void assign_cells(void *context, size_t batch, size_t thread)
     struct points scratch = points_new(2, job->clusters->centres.count);
 
     (void)thread;
-    for (size_t i = batch * CELLS_AT_ONCE; i < MIN((batch + 1) * CELLS_AT_ONCE, job->count); i++)
+    for (size_t i = batch * CELLS_AT_ONCE; i < MIN((batch + 1) * CELLS_AT_ONCE, job->count); i++) {
+        size_t coming = job->cells[MIN(i + 1, job->count - 1)];
+        point_prefetch(&job->clusters->directions, coming);
+        point_prefetch(&job->clusters->shares, coming);
         assign_cell(job, job->cells[i], point_at(&scratch, 0), point_at(&scratch, 1));
+    }
     points_free(&scratch);
 }
 
@@ -184,11 +189,17 @@ static void count_cells(struct soft_clusters *clusters, const uint32_t *cells, s
 
     for (size_t i = 0; i < count; i++) {
         const float *shares = point_at(&clusters->shares, cells[i]);
+        point_prefetch(&clusters->shares, cells[MIN(i + CELLS_AHEAD, count - 1)]);
         for (size_t variable = 0; variable < n_variables; variable++) {
             double *observed =
                 clusters->observed +
                 n_clusters * clusters->batches->of_cell[cells[i] * n_variables + variable];
-            for (size_t cluster = 0; cluster < n_clusters; cluster++)
+            size_t cluster = 0;
+            /* Pieces of fixed size become vector code. */
+            for (; cluster + 4 <= n_clusters; cluster += 4)
+                for (size_t lane = 0; lane < 4; lane++)
+                    observed[cluster + lane] += sign * shares[cluster + lane];
+            for (; cluster < n_clusters; cluster++)
                 observed[cluster] += sign * shares[cluster];
         }
     }
