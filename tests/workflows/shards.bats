@@ -94,6 +94,16 @@ launcher() {
     same_results whole split
 }
 
+@test "repeats launch their own shards, and their consensus is the same" {
+    cp -a "$BASE" whole
+    cp -a "$BASE" split
+    analyse OUT=whole RUNS=2 whole/eregulons.tsv
+    analyse OUT=split RUNS=2 SHARDS=2 LAUNCHER=nice split/eregulons.tsv 2>log
+    [[ -s split/repeats/2/log/r2g.2-of-2.job && $(made log) != *scores* ]]
+    run -1 grep '^make.*warning' log
+    same_results whole split
+}
+
 @test "a request grows with the inputs, up to 8 CPUs or THREADS" {
     request() {
         GRNUTILS_RUN=run "$GRNUTILS_BUILD/share/grnutils/job-size" "$@"
