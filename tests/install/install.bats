@@ -53,16 +53,18 @@ setup_file() {
     PATH=$BATS_FILE_TMPDIR/from-clone/bin:$PATH
     # shellcheck source=tools/install/completion.bash
     source "$BATS_FILE_TMPDIR/from-clone/share/grnutils/completion.bash"
+    # offers LINE WORD PREVIOUS, as bash splits them.
     offers() {
-        _grnutils "$1" "$3" "$2"
+        COMP_LINE=$1 COMP_POINT=${#1} _grnutils "${1%% *}" "$2" "$3"
         echo "${COMPREPLY[*]}"
     }
-    [[ $(offers gbm-imp gbm-imp --t) == '--targets --trees --threads' ]]
-    [[ $(offers mat-cat x --o) == --output ]]
-    [[ $(offers gbm-imp --method g) == 'grnboost2 genie3' ]]
-    [[ $(offers scenicplus-run x MOTIF) == 'MOTIF2TF= MOTIFS=' ]]
+    [[ $(offers 'gbm-imp --t' --t gbm-imp) == '--targets --trees --threads' ]]
+    [[ $(offers 'mat-cat x --ou' --ou x) == --output ]]
+    [[ $(offers 'gbm-imp --method g' g --method) == 'grnboost2 genie3' ]]
+    [[ $(offers 'scenicplus-run OUT=x MOTIF' MOTIF x) == 'MOTIF2TF= MOTIFS=' ]]
     # With nothing on offer, bash completes file names.
-    [[ -z $(offers gbm-imp --regulators '') && -z $(offers scenic-run = R) && -z $(offers scenic-run RNA =) ]]
+    [[ -z $(offers 'gbm-imp --regulators ' '' --regulators) ]]
+    [[ -z $(offers 'scenic-run RNA=' '' RNA) && -z $(offers 'scenic-run RNA=R' R =) ]]
 }
 
 @test "a tree staged in DESTDIR works elsewhere and for other users, and uninstall takes only its own files" {
