@@ -17,7 +17,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 LIBRARIES = -lhts -lz -lm $(LDLIBS)
 
 # A *.simd.c file is compiled once for each instruction set; see common/simd/dispatch.h.
-ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISAS := baseline $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 = -march=x86-64-v3
 ISA_FLAGS_avx512 = -march=x86-64-v4 -mprefer-vector-width=512
 
