@@ -68,7 +68,7 @@ load ../support/cells
         takes_small_inputs cell-embed --method "$method"
     done
     takes_small_inputs cell-embed --components 1
-    cell-embed small-identical.tsv 2>&1 >/dev/null | grep -q identical
+    cell-embed small-identical.tsv 2>&1 >/dev/null | grep identical
 }
 
 @test "a header alone gives a header and a warning" {
