@@ -95,6 +95,8 @@ refuses_full_disk() {
     local message status=0
     message=$("$@" 2>&1 >/dev/full) || status=$?
     [[ $status == 1 && $message == *"No space left"* ]] || { echo "$status: $message" && return 1; }
+    # The thread sanitizer writes a file of its own before the tool can ignore this signal.
+    [[ -z ${GRNUTILS_SANITIZED:-} ]] || trap '' XFSZ
     # shellcheck disable=SC2016 # expanded by the inner shell
     refuses 'File too large' -- bash -c 'ulimit -f 0; exec "$@"' - "$@"
 }
