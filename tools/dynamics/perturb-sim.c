@@ -174,7 +174,7 @@ int main(int argc, char **argv)
     } else {
         struct job job = {simulation_run(models, perturbation, (size_t)n_rounds, result != MATRIX),
                           labels, matrix_form(in) == MATRIX_DENSE};
-        write_result(&job, result, out);
+        write_result(&job, (enum result)result, out);
         simulation_free(&job.simulation);
     }
     writer_close(out);
