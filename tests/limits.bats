@@ -112,6 +112,6 @@ least_to_start() {
             ((++n_refusals))
         done
         [[ $line == *'>/dev/null' ]] || bash -c "${line#+ }" >/dev/null 2>said </dev/null
-    done < <(grep '^[a-z+]' "$ROOT/tests/bench/commands.txt")
+    done < <(sed -z 's/\\\n *//g' "$ROOT/tests/bench/commands.txt" | grep '^[a-z+]')
     ((n_refusals > 20))
 }

@@ -21,7 +21,7 @@ static void describe_default(const struct cli_option *option, struct writer *tex
         for (size_t i = 0; i < option->numbers->count; i++)
             writer_format(text, "%s%g", i ? "," : " [", option->numbers->items[i]);
         writer_raw(text, "]");
-    } else if (option->choice && *option->choice >= 0) {
+    } else if (option->choices && option->choice && *option->choice >= 0) {
         const char *choice = option->choices;
         for (int i = 0; i < *option->choice; i++)
             choice += strcspn(choice, "|") + 1;
