@@ -26,6 +26,9 @@ table region-sets '#set member' "s $r1" "s $r4" "s $r2" "t $r5" "t $r3"
 table eregulons '#eregulon tf region gene importance_r2g rho_r2g' "SPI1_direct_+/+ SPI1 $r2 PAX5 1 0.5"
 table motif-hits '#set motif member' "s m1 $r1" "s m2 $r2"
 table scores "#motif $r1 $r2 $r3 $r4 $r5" 'm1 5 4.5 3 0 1' 'm2 0 1 2.5 3 4' 'm3 1 5 0 2.5 3'
+table cistromes '#set member' "SPI1 $r2"
+table r2g '#source target importance rho' "$r2 PAX5 1 0.5"
+table orthologs 'SPI1 Spi1' 'PAX5 Pax5'
 table short.bed 'chr1 0 40' 'chr2 2 22'
 table more-peaks.bed 'chr1 9900 10400' 'chr2 50350 50500'
 table more-peaks.narrowPeak 'chr1 9900 10400 a 5 . 1 1 1 200' 'chr1 700 1200 b 5 . 1 1 1 200'
