@@ -1,10 +1,7 @@
 /* In double, since correlations go into a steep exponential. */
 #include "correlate.h"
 
-#include "simd/vector.h"
-
-enum { WIDTH = SIMD_WIDTH / 2, PARTS = SIMD_LANES / WIDTH };
-typedef double doubles __attribute__((vector_size(8 * WIDTH)));
+#include "simd/doubles.h"
 
 SIMD_INLINE doubles doubles_load(const double *from)
 {
@@ -13,29 +10,20 @@ SIMD_INLINE doubles doubles_load(const double *from)
     return vector;
 }
 
-SIMD_INLINE doubles doubles_widen(const float *from)
-{
-    doubles vector;
-    UNROLLED
-    for (size_t lane = 0; lane < WIDTH; lane++)
-        vector[lane] = from[lane];
-    return vector;
-}
-
 /* The 16 logical lanes, folded in halves. */
-SIMD_INLINE double fold(doubles parts[PARTS])
+SIMD_INLINE double fold(doubles parts[DOUBLE_PARTS])
 {
-    double lanes[WIDTH];
+    double lanes[DOUBLE_WIDTH];
 
     UNROLLED
-    for (size_t half = PARTS / 2; half; half /= 2) {
+    for (size_t half = DOUBLE_PARTS / 2; half; half /= 2) {
         UNROLLED
         for (size_t part = 0; part < half; part++)
             parts[part] += parts[part + half];
     }
     memcpy(lanes, parts, sizeof lanes);
     UNROLLED
-    for (size_t half = WIDTH / 2; half; half /= 2) {
+    for (size_t half = DOUBLE_WIDTH / 2; half; half /= 2) {
         for (size_t lane = 0; lane < half; lane++)
             lanes[lane] += lanes[lane + half];
     }
@@ -47,11 +35,11 @@ void SIMD_NAME(sum_ways)(const struct points *points, const double *start, const
 {
     for (size_t i = 0; i < count; i++) {
         const float *end = point_at(points, picks[i]);
-        doubles products[PARTS] = {{0}}, squares[PARTS] = {{0}};
+        doubles products[DOUBLE_PARTS] = {{0}}, squares[DOUBLE_PARTS] = {{0}};
         for (size_t first = 0; first < points->stride; first += SIMD_LANES) {
             UNROLLED
-            for (size_t part = 0; part < PARTS; part++) {
-                size_t at = first + part * WIDTH;
+            for (size_t part = 0; part < DOUBLE_PARTS; part++) {
+                size_t at = first + part * DOUBLE_WIDTH;
                 doubles way = doubles_widen(end + at) - doubles_load(start + at);
                 products[part] += way * doubles_load(change + at);
                 squares[part] += way * way;
