@@ -50,8 +50,3 @@ void simd_force_level(enum simd_level level)
 {
     chosen = (int)level;
 }
-
-const char *simd_level_name(enum simd_level level)
-{
-    return level_names[level];
-}

@@ -17,7 +17,6 @@ enum simd_level simd_level(void);
 enum simd_level simd_best_level(void);
 /* For tests that go through the levels; `level` is at most simd_best_level(). */
 void simd_force_level(enum simd_level level);
-const char *simd_level_name(enum simd_level level);
 
 #ifndef SIMD_SUFFIX
 #define SIMD_SUFFIX baseline
