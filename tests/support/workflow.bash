@@ -5,6 +5,14 @@ simulate() {
     sim-multiome -q --out "$1" --cells 300 --genes 300 --regions 2400 --tfs 12 --motifs 60 --types 4 "${@:2}"
 }
 
+# analyse_simulated SETTING...: scenicplus-run on the simulation in $DATA, given ATAC= or FRAGMENTS=.
+# Later settings replace earlier ones.
+analyse_simulated() {
+    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" LABELS="$DATA/labels.tsv" \
+        GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" MOTIFS="$DATA/motifs.jaspar" \
+        MOTIF2TF="$DATA/motif2tf.tbl" "$@"
+}
+
 # made LOG: the files that a run made, from its messages, without the run folder.
 made() {
     sed -n 's|^making [^/]*/||p' "$1" | sort | xargs

@@ -14,9 +14,7 @@ setup_file() {
 }
 
 analyse() {
-    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" FRAGMENTS="$DATA/atac_fragments.tsv.gz" \
-        LABELS="$DATA/labels.tsv" GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" \
-        MOTIFS="$DATA/motifs.jaspar" MOTIF2TF="$DATA/motif2tf.tbl" TOPICS=8 TOP_REGIONS=300 \
+    analyse_simulated FRAGMENTS="$DATA/atac_fragments.tsv.gz" TOPICS=8 TOP_REGIONS=300 \
         R2G_OPTIONS='--trees 100' "$@"
 }
 

@@ -8,9 +8,7 @@ setup_file() {
 }
 
 plus() {
-    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" FRAGMENTS="$DATA/atac_fragments.tsv.gz" \
-        LABELS="$DATA/labels.tsv" GENES="$DATA/genes.gtf" GENOME="$DATA/genome.fa" TOPICS=6 \
-        MOTIFS="$DATA/motifs.jaspar" MOTIF2TF="$DATA/motif2tf.tbl" "$@"
+    analyse_simulated FRAGMENTS="$DATA/atac_fragments.tsv.gz" TOPICS=6 "$@"
 }
 
 scenic() {

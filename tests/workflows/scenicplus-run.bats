@@ -9,11 +9,8 @@ setup_file() {
     analyse OUT=base
 }
 
-# Later settings replace earlier ones.
 analyse() {
-    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" ATAC="$DATA/filtered_feature_bc_matrix" \
-        LABELS="$DATA/labels.tsv" GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" \
-        MOTIFS="$DATA/motifs.jaspar" MOTIF2TF="$DATA/motif2tf.tbl" TOPICS=8 TOP_REGIONS=300 \
+    analyse_simulated ATAC="$DATA/filtered_feature_bc_matrix" TOPICS=8 TOP_REGIONS=300 \
         R2G_OPTIONS='--trees 100' "$@"
 }
 
@@ -59,7 +56,7 @@ analyse() {
 }
 
 @test "a run that is killed again and again ends with the bytes of an unbroken one" {
-    export -f analyse
+    export -f analyse analyse_simulated
     for delay in 0.2 0.3 0.4 0.5 0.7; do
         timeout -s KILL "$delay" bash -c 'analyse OUT=run' 2>/dev/null || true
     done

@@ -11,9 +11,7 @@ setup_file() {
 }
 
 analyse() {
-    scenicplus-run RNA="$DATA/filtered_feature_bc_matrix" ATAC="$DATA/filtered_feature_bc_matrix" \
-        LABELS="$DATA/labels.tsv" GENOME="$DATA/genome.fa" GENES="$DATA/genes.gtf" \
-        MOTIFS="$DATA/motifs.jaspar" MOTIF2TF="$DATA/motif2tf.tbl" TOPICS='4 8' TOP_REGIONS=300 \
+    analyse_simulated ATAC="$DATA/filtered_feature_bc_matrix" TOPICS='4 8' TOP_REGIONS=300 \
         R2G_OPTIONS='--trees 30' "$@"
 }
 
