@@ -130,6 +130,14 @@ analyse() {
 }
 
 # shellcheck disable=SC2016,SC1003 # nothing here may be expanded
+@test "the other workflow is kept out of the run folder" {
+    cp -a "$BASE" run
+    run -2 scenic-run OUT=run RNA="$DATA/filtered_feature_bc_matrix" TFS="$DATA/tfs.txt" \
+        MOTIF2TF="$DATA/motif2tf.tbl" MOTIFS="$DATA/motifs.jaspar" PROMOTERS="$DATA/promoters.fa"
+    [[ $output == *'run holds a run of scenicplus-run; give another OUT'* ]]
+    diff -r "$BASE" run
+}
+
 @test "odd paths and labels stay text" {
     cp -a "$BASE" run
     odd='a b;$(touch ran)`touch ran`$(shell touch ran)"#,%\'"'"

@@ -129,10 +129,14 @@ sheet_column = $(eval $(call find_column,$1))
 unknown_settings = $(foreach name,$(filter-out $(SETTINGS),$(.VARIABLES)),\
 	$(if $(findstring command line,$(origin $(name))),$(name)))
 
+# The workflows share names like rss.tsv and report.html, so each would replace the other's results.
+other_workflow = $(filter-out $(WORKFLOW),$(word 3,$(file <$(OUT)/settings.tsv)))
+
 define start_run
 $$(call need,OUT)
 $$(if $$(call is_plain,$$(given.OUT)),,$$(call refuse,OUT may hold only \
 	letters and digits and . _ / + - @; give a relative path or a link))
+$$(if $$(other_workflow),$$(call refuse,$$(OUT) holds a run of $$(other_workflow); give another OUT))
 $$(if $$(IS_INCLUDED),,$$(foreach name,$$(unknown_settings),$$(call refuse,unknown setting $$(name))))
 $$(foreach name,$$(SETTINGS),$$(if $$(tool.$$(name)),$$(call check_options,$$(tool.$$(name)),$$($$(name)),$$(name))))
 $$(foreach name,$$(filter-out $$(INPUTS),$$(SETTINGS)),$$(eval state.$$(name) = $$$$(given.$$(name))))
