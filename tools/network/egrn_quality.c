@@ -37,9 +37,10 @@ static struct matrix_reader *open_rows(const char *path, int rows)
     return in;
 }
 
-static void open_partner(struct partner *partner, const char *path, const struct names *cells)
+static void open_partner(struct partner *partner, const char *path, int rows,
+                         const struct names *cells)
 {
-    partner->in = open_rows(path, GENE_ROWS);
+    partner->in = open_rows(path, rows);
     partner->own_column = join_cells(cells, matrix_columns(partner->in));
     partner->region_column = allocate(cells->count, sizeof *partner->region_column);
     size_t count = 0;
@@ -192,7 +193,8 @@ void quality_find(const struct quality_inputs *inputs, const struct names *eregu
     struct matrix_reader *regions = open_rows(inputs->region_auc, ANY_ROWS);
     for (size_t by = 0; by < N_MEASURES; by++)
         if (inputs->matrices[by])
-            open_partner(&partners[by], inputs->matrices[by], matrix_columns(regions));
+            open_partner(&partners[by], inputs->matrices[by], by == WITH_TF ? GENE_ROWS : ANY_ROWS,
+                         matrix_columns(regions));
     if (partners[WITH_TF].in) {
         draw_pseudobulks(&partners[WITH_TF], inputs);
         spool_rows(&partners[WITH_TF], tfs, "TFs");
