@@ -176,7 +176,7 @@ int main(int argc, char **argv)
         "frag-count",
         "count the fragments of each cell in each region",
         "[FRAGMENTS...]",
-        "frag-count --regions peaks.bed --cells cells.tsv fragments.tsv.gz > atac.tsv",
+        "frag-count --regions peaks.bed --cells cells.tsv atac_fragments.tsv.gz > atac.tsv",
         options,
         CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);

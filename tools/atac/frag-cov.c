@@ -194,7 +194,7 @@ int main(int argc, char **argv)
         "frag-cov",
         "the coverage of the genome by the fragments of every label",
         "[FRAGMENTS...]",
-        "frag-cov --labels types.tsv --only 'B cell' fragments.tsv.gz > B.bedGraph",
+        "frag-cov --labels types.tsv --only stem atac_fragments.tsv.gz > stem.bedGraph",
         options,
         CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -41,7 +41,7 @@ int main(int argc, char **argv)
         "peakcall",
         "call peaks on the fragments of every label, as MACS2 does",
         "[FRAGMENTS...]",
-        "peakcall --genome-size 2.7e9 --labels types.tsv fragments.tsv.gz > types.narrowPeak",
+        "peakcall --genome-size 2.7e9 --labels types.tsv atac_fragments.tsv.gz > types.narrowPeak",
         options,
         CLI_JOINS_CELLS | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);

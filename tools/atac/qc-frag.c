@@ -280,7 +280,8 @@ int main(int argc, char **argv)
         "qc-frag",
         "measure the quality of each barcode's fragments, and tell which are cells",
         "[FRAGMENTS...]",
-        "qc-frag --regions peaks.bed --tss tss.bed --cells-out cells.tsv fragments.tsv.gz > qc.tsv",
+        "qc-frag --regions peaks.bed --tss tss.bed --cells-out cells.tsv atac_fragments.tsv.gz > "
+        "qc.tsv",
         options,
         CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -92,9 +92,12 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "cell-harmony", "remove batch effects from the coordinates of cells",
-        "[MATRIX...]",  "cell-harmony --batches samples.tsv topics.tsv | cell-embed > umap.tsv",
-        options,        CLI_JOINS_CELLS};
+        "cell-harmony",
+        "remove batch effects from the coordinates of cells",
+        "[MATRIX...]",
+        "cell-harmony --batches meta.csv --batch-column donor topics.tsv | cell-embed > umap.tsv",
+        options,
+        CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);
     struct writer *out = writer_open(cli.output);
     struct profiles *profiles = profiles_read(cli.inputs);

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "cell-labels", "extract the label of each cell from metadata",
-        "[TABLE]",     "cell-labels --label-column cell_type meta.csv > labels.tsv",
+        "[TABLE]",     "cell-labels --label-column cell_type meta.csv > types.tsv",
         options,       CLI_ONE_INPUT | CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);
     struct names *cells = cell_path ? list_read(cell_path) : NULL;

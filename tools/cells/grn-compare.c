@@ -195,8 +195,8 @@ int main(int argc, char **argv)
         "grn-compare",
         "compare regulon activity between conditions, in each cell type",
         "[MATRIX...]",
-        "grn-compare --labels run/labels.tsv --conditions samples.tsv --reference healthy "
-        "run/auc.tsv",
+        "grn-compare --labels cohort/labels.tsv --conditions samples.tsv --reference healthy "
+        "cohort/auc.tsv",
         options,
         CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -140,7 +140,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "rss",         "the specificity of each regulon for each label",
-        "[MATRIX...]", "aucell --sets regulons.gmt rna.tsv | rss --labels types.tsv",
+        "[MATRIX...]", "aucell --sets regulons.tsv rna.tsv | rss --labels types.tsv",
         options,       CLI_SHARD | CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);
 

@@ -230,7 +230,7 @@ int main(int argc, char **argv)
         "grnvel",
         "how far each TF pushes cells along paths of differentiation",
         "[EXPRESSION...]",
-        "grnvel --genes auc.tsv --pseudotime time.tsv rna.tsv | rss --labels types.tsv",
+        "grnvel --genes auc.tsv --pseudotime pseudotime.tsv rna.tsv | rss --labels types.tsv",
         options,
         CLI_SHARD | CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);

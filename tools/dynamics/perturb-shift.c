@@ -170,7 +170,7 @@ int main(int argc, char **argv)
         "perturb-shift",
         "which way a perturbation moves each cell in an embedding",
         "[PERTURBED...]",
-        "aucell --sets regulons.gmt knock-out.tsv |\n"
+        "aucell --sets regulons.tsv knock-out.tsv |\n"
         "      perturb-shift --original auc.tsv --embedding umap.tsv > shifts.tsv",
         options,
         CLI_SHARD | CLI_JOINS_CELLS};

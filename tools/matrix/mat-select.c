@@ -206,7 +206,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "mat-select",  "keep, filter or rename rows and columns",
-        "[MATRIX...]", "mat-select --columns cells.txt --gene-filter rna.tsv > filtered.tsv",
+        "[MATRIX...]", "mat-select --columns cells.tsv --gene-filter rna.tsv > rna-filtered.tsv",
         options,       CLI_SHARD | CLI_JOINS_CELLS | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 

@@ -234,7 +234,7 @@ int main(int argc, char **argv)
         "metacell",
         "means of cells drawn from each label: metacells and pseudobulks",
         "[MATRIX...]",
-        "metacell --labels rna-types.tsv --other-labels atac-types.tsv rna/ > rna-meta.tsv",
+        "metacell --labels types.tsv --other-labels atac-types.tsv rna.tsv > paired-rna.tsv",
         options,
         CLI_SHARD | CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "sample-sheet", "list the files of each sample",
-        "[SHEET]",      "sample-sheet --column rna samples.csv | mat-cat --samples > rna.tsv",
+        "[SHEET]",      "sample-sheet --column rna samples.tsv | mat-cat --samples > rna.tsv",
         options,        CLI_ONE_INPUT};
     struct cli cli = cli_parse(argc, argv, &program);
     struct sample_sheet sheet = sample_sheet_read(cli.inputs.items[0], column, is_optional);

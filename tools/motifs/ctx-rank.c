@@ -66,7 +66,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "ctx-rank",    "rank the regions or genes of each motif by score",
-        "[SCORES...]", "ctx-rank scores.tsv.gz | ctx-recover --sets topics.tsv > hits.tsv",
+        "[SCORES...]", "ctx-rank scores.tsv | ctx-recover --sets sets.tsv > ctx-hits.tsv",
         options,       CLI_SHARD};
     struct cli cli = cli_parse(argc, argv, &program);
     struct matrix_reader *in = scores_open(cli.inputs);

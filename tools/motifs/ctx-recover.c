@@ -323,7 +323,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "ctx-recover",  "find enriched motifs and their targets by cisTarget's recovery curves",
-        "[RANKING...]", "ctx-rank scores.tsv.gz | ctx-recover --sets topics.tsv > hits.tsv",
+        "[RANKING...]", "ctx-rank scores.tsv | ctx-recover --sets sets.tsv > ctx-hits.tsv",
         options,        CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 

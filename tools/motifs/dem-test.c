@@ -292,9 +292,12 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "dem-test",    "find motifs that score higher in a set of regions than in a background",
-        "[SCORES...]", "dem-test --sets topics.tsv --sets dars.tsv --tss tss.bed scores.tsv.gz",
-        options,       CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
+        "dem-test",
+        "find motifs that score higher in a set of regions than in a background",
+        "[SCORES...]",
+        "dem-test --sets sets.tsv --sets dars.tsv --tss tss.bed scores.tsv > dem-hits.tsv",
+        options,
+        CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (settings.background && settings.tss)

@@ -45,7 +45,7 @@ int main(int argc, char **argv)
     const struct cli_option options[] = {{0}};
     const struct cli_program program = {
         "fasta-sizes", "lengths and known bases of the chromosomes of a genome",
-        "[FASTA]",     "fasta-sizes hg38.fa.gz > hg38.sizes",
+        "[FASTA]",     "fasta-sizes hg38.fa > hg38.sizes",
         options,       CLI_ONE_INPUT};
     struct cli cli = cli_parse(argc, argv, &program);
     struct fasta *in = fasta_open(cli.inputs.items[0]);

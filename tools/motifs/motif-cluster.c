@@ -175,7 +175,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "motif-cluster", "merge duplicate motifs and group similar ones", "[COLLECTION...]",
-        "motif-cluster --folder models --annotation old.tbl --motif2tf new.tbl jaspar.txt",
+        "motif-cluster --folder models --annotation motif2tf.tbl --motif2tf models.tbl jaspar.txt",
         options};
     struct cli cli = cli_parse(argc, argv, &program);
 

@@ -180,7 +180,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "egrn-merge", "unite trimmed modules into eRegulons", "[MODULES...]",
-        "gsea-le --ranking tf2g.tsv --key key modules.tsv | egrn-merge > eregulons.tsv", options};
+        "gsea-le --ranking tf2g.tsv --key key candidates.tsv | egrn-merge > merged.tsv", options};
     struct cli cli = cli_parse(argc, argv, &program);
 
     merge(&settings, &cli);

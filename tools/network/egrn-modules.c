@@ -258,7 +258,7 @@ int main(int argc, char **argv)
         "egrn-modules",
         "cross cistromes with selected region-to-gene links",
         "[LINKS...]",
-        "link-select --rules scenicplus r2g.tsv | egrn-modules --cistromes direct.tsv --tf2g "
+        "link-select --rules scenicplus r2g.tsv | egrn-modules --cistromes cistromes.tsv --tf2g "
         "tf2g.tsv",
         options,
         CLI_SHARD | CLI_JOINS_CHROMOSOMES};

@@ -112,8 +112,9 @@ int main(int argc, char **argv)
         "gbm-imp",
         "importances of regulators or regions for genes, from boosted trees or forests",
         "[MATRIX...]",
-        "gbm-imp --regulators tfs.txt rna.tsv > tf2g.tsv\n"
-        "  gbm-imp --predictors topics.tsv --pairs search-space.tsv rna.tsv > r2g.tsv",
+        "gbm-imp --regulators tfs.txt rna.tsv > importances.tsv\n"
+        "  gbm-imp --predictors topics.tsv --pairs search-space.tsv rna.tsv > "
+        "region-importances.tsv",
         options,
         CLI_SHARD | CLI_JOINS_CELLS | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -111,7 +111,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "gene-bed",     "genes, transcription start sites or promoters as BED",
-        "[ANNOTATION]", "gene-bed --what tss genes.gtf.gz > tss.bed",
+        "[ANNOTATION]", "gene-bed --what tss genes.gtf > tss.bed",
         options,        CLI_ONE_INPUT | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 

@@ -251,8 +251,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "grn-consensus", "keep the triplets or targets that most runs found", "NETWORK NETWORK...",
-        "grn-consensus seed1/eregulons.tsv seed2/eregulons.tsv seed3/eregulons.tsv > consensus.tsv",
-        options};
+        "grn-consensus --support-above 0.8 run/repeats/*/eregulons.tsv > consensus.tsv", options};
     struct cli cli = cli_parse(argc, argv, &program);
 
     check_paths(cli.inputs);

@@ -167,7 +167,7 @@ int main(int argc, char **argv)
                                         "give each eRegulon or regulon a false discovery rate",
                                         "[NETWORK...]",
                                         "grn-fdr --matrix rna.tsv --labels types.tsv --cistromes "
-                                        "direct.tsv --links r2g-selected.tsv \\\n"
+                                        "cistromes.tsv --links r2g-selected.tsv \\\n"
                                         "    eregulons.tsv > tested.tsv",
                                         options,
                                         CLI_JOINS_CELLS};

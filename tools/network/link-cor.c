@@ -204,7 +204,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "link-cor",   "add the correlation of source and target to links",
-        "[LINKS...]", "link-cor --matrix rna.tsv --self links.tsv > tf2g.tsv",
+        "[LINKS...]", "link-cor --matrix rna.tsv --self importances.tsv > tf2g.tsv",
         options,      CLI_SHARD | CLI_JOINS_CELLS | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 

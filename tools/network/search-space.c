@@ -157,9 +157,12 @@ int main(int argc, char **argv)
         {0},
     };
     const struct cli_program program = {
-        "search-space", "pair each gene with the regions that may regulate it",
-        "[REGIONS...]", "search-space --genes genes.gtf.gz --keep genes.txt peaks.bed > pairs.tsv",
-        options,        CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
+        "search-space",
+        "pair each gene with the regions that may regulate it",
+        "[REGIONS...]",
+        "search-space --genes genes.gtf --keep genes.txt peaks.bed > search-space.tsv",
+        options,
+        CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     rules.upstream = reach_of(upstream, (int64_t)usual_reach[0], "upstream");

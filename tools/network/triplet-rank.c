@@ -140,7 +140,7 @@ int main(int argc, char **argv)
         "triplet-rank",
         "rank the TF-region-gene triplets of eRegulons",
         "[EREGULONS...]",
-        "triplet-rank --scores scores.tsv --tf-motifs motifs.tsv merged.tsv > eregulons.tsv",
+        "triplet-rank --scores scores.tsv --tf-motifs tf-motifs.tsv merged.tsv > eregulons.tsv",
         options,
         CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);

@@ -204,7 +204,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "gene-activity", "score genes by the accessibility of the regions round them",
-        "[MATRIX...]",   "gene-activity --genes genes.gtf.gz topics.tsv > activity.tsv",
+        "[MATRIX...]",   "gene-activity --genes genes.gtf topics.tsv > activity.tsv",
         options,         CLI_SHARD | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 

@@ -105,7 +105,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "lda-eval",   "measure topic models and choose one",
-        "[MODEL...]", "lda-eval --matrix atac.tsv.gz topics-20.tsv topics-40.tsv > metrics.tsv",
+        "[MODEL...]", "lda-eval --matrix atac.tsv topics-20.tsv topics-40.tsv > metrics.tsv",
         options,      CLI_JOINS_CELLS};
     struct cli cli = cli_parse(argc, argv, &program);
     size_t count = cli.inputs.count;

@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     };
     const struct cli_program program = {
         "lda-fit", "fit a topic model to the regions that are open in each cell", "[MATRIX...]",
-        "lda-fit --topics 40 --holdout 0.05 atac.tsv.gz > topics.tsv", options};
+        "lda-fit --topics 40 --holdout 0.05 atac.tsv > topics.tsv", options};
     struct cli cli = cli_parse(argc, argv, &program);
     struct writer *out = writer_open(cli.output);
     struct binary_matrix matrix = binary_read(cli.inputs);
