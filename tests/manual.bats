@@ -4,11 +4,17 @@ load support/helpers
 load support/manual
 
 setup_file() {
-    # Sanitizers would take minutes over what the tools' own tests show them.
-    needs_plain_build
+    [[ -z ${GRNUTILS_SANITIZED:-} ]] || return 0
     set -o pipefail
     mkdir "$BATS_FILE_TMPDIR/prepared" && cd "$BATS_FILE_TMPDIR/prepared" || return
     prepare_examples
+}
+
+setup() {
+    # Sanitizers would take minutes over what the tools' own tests show them.
+    needs_plain_build
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
 }
 
 # Prints why a command is not run, or fails.
