@@ -28,17 +28,10 @@ static struct interval ends_around(const struct promoters *promoters, uint32_t c
                                    int64_t position)
 {
     size_t first = promoters->first[chromosome], stop = promoters->first[chromosome + 1];
-    size_t low = first;
+    size_t next = sorted_first_above(promoters->ends, first, stop, position);
 
-    for (size_t high = stop; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (promoters->ends[middle] > position)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return (struct interval){low > first ? promoters->ends[low - 1] : INT64_MIN / 2,
-                             low < stop ? promoters->ends[low] : INT64_MAX / 2};
+    return (struct interval){next > first ? promoters->ends[next - 1] : INT64_MIN / 2,
+                             next < stop ? promoters->ends[next] : INT64_MAX / 2};
 }
 
 bool promoters_cover(const struct promoters *promoters, uint32_t chromosome, int64_t position)

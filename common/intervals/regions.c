@@ -5,6 +5,7 @@
 #include "intervals/bed.h"
 #include "intervals/region_name.h"
 #include "names/list.h"
+#include "stats/sort.h"
 #include "text/fields.h"
 #include "text/lines.h"
 #include "text/preamble.h"
@@ -197,16 +198,10 @@ struct overlaps regions_overlapping(const struct regions *regions, uint32_t chro
     if (chromosome == NO_NAME)
         return (struct overlaps){.regions = regions};
     const struct region_index *index = regions->index;
-    size_t low = index->first[chromosome], stop = index->first[chromosome + 1];
+    size_t stop = index->first[chromosome + 1];
+    size_t next = sorted_first_above(index->reach, index->first[chromosome], stop, start);
 
-    for (size_t high = stop; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (index->reach[middle] > start)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return (struct overlaps){regions, low, stop, start, end};
+    return (struct overlaps){regions, next, stop, start, end};
 }
 
 uint32_t overlaps_next(struct overlaps *search)

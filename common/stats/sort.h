@@ -28,6 +28,21 @@ void sort_doubles(double *values, size_t count);
  * after it, in linear time on average; no NaN. */
 void sort_select(double *values, size_t count, size_t position);
 
+/* The first position from `low` on whose value is above `limit`, among values that rise up to
+ * `high`; `high` if there is none. */
+static inline size_t sorted_first_above(const int64_t *values, size_t low, size_t high,
+                                        int64_t limit)
+{
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (values[middle] > limit)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
 enum sort_direction { ASCENDING, DESCENDING };
 /* Fill `order` with the indices of the values in sorted order: ties by index, NaN last. */
 void sort_order(const double *values, size_t count, enum sort_direction direction, uint32_t *order);
