@@ -139,6 +139,7 @@ warns() {
         same_rows <($tool tf-list/clean.txt matrix/clean.tsv) "$BATS_TEST_TMPDIR/folded"
     done
     refuses "'DL'" -- mat-select --ignore-case --rows <(echo dl) matrix-odd-names/clean.tsv
+    mat-select --ignore-case --names --rows <(tsv dl Dl) matrix-odd-names/clean.tsv | rows | sort | diff - <(tsv Dl dl)
 }
 
 @test "--chrom-aliases joins chromosomes of other naming schemes" {

@@ -155,6 +155,20 @@ static size_t match_by_barcode(const struct names *from, const struct names *to,
     return n_matched;
 }
 
+/* Barcodes against names that are none: genes or regions, as likely as not. */
+static void refuse_other_kind(const struct names *from, const struct names *to)
+{
+    size_t length;
+    bool has_barcodes = barcode_in(from->text[0], &length);
+
+    if (has_barcodes != (barcode_in(to->text[0], &length) != NULL))
+        fail("%s: 0 of %zu cells match %s ('%s' against '%s'), and %s has no barcodes; name the "
+             "cells alike or, if it comes from a transposed matrix, turn that with mat-cat "
+             "--transpose",
+             from->source, from->count, to->source, from->text[0], to->text[0],
+             has_barcodes ? to->source : from->source);
+}
+
 uint32_t *join_cells(const struct names *from, const struct names *to)
 {
     uint32_t *match = allocate(from->count, sizeof *match);
@@ -164,6 +178,8 @@ uint32_t *join_cells(const struct names *from, const struct names *to)
         return match;
     if (!n_matched)
         n_matched = match_by_barcode(from, to, match);
+    if (!n_matched)
+        refuse_other_kind(from, to);
     if (!n_matched || (double)n_matched < least_share * (double)shorter)
         fail("%s: only %zu of %zu cells match %s ('%s' against '%s'); probably another sample, "
              "unpaired assays (pair them with metacell), or ATAC barcodes not translated to their "

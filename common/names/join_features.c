@@ -134,18 +134,23 @@ static void refuse_other_case(const struct names *from, const struct names *to,
     free(folded);
 }
 
-/* Two names of one side that fold alike, such as the fly's dl and Dl, and that the other has. */
+/* Two names of one side that fold alike, such as the fly's dl and Dl, and that the other has.
+ * They are in no doubt if it has both. */
 static void refuse_collisions(const struct names *names, const struct names *others)
 {
     struct name_finder ours = respell_all(names, NULL, upper_case);
     struct name_finder theirs = respell_all(others, NULL, upper_case);
 
-    for (size_t i = 0; i < ours.spellings->count; i++)
-        if (ours.owner[i] == NO_NAME &&
-            names_find(theirs.spellings, ours.spellings->text[i]) != NO_NAME)
+    for (size_t i = 0; i < names->count; i++) {
+        char *folded = upper_case(names->text[i]);
+        if (ours.owner[names_find(ours.spellings, folded)] == NO_NAME &&
+            names_find(theirs.spellings, folded) != NO_NAME &&
+            names_find(others, names->text[i]) == NO_NAME)
             fail("%s: several names are '%s' if case is ignored; rename them, or do without "
                  "--ignore-case",
-                 names->source, ours.spellings->text[i]);
+                 names->source, folded);
+        free(folded);
+    }
     name_finder_free(&ours);
     name_finder_free(&theirs);
 }

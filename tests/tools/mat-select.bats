@@ -94,3 +94,11 @@ small() {
     refuses_full_disk mat-select "$REFERENCE/aucell/expr.tsv"
     refuses :3 '3 values' -- mat-select "$FORMS/matrix/refuse-short-row.tsv"
 }
+
+@test "--names lists the rows that would be written" {
+    select=(mat-select --rows "$FORMS/tf-list/clean.txt" --min-cells 2 "$FORMS/matrix/clean.tsv")
+    "${select[@]}" --names >names
+    [[ -n $(rows names) ]]
+    "${select[@]}" | mat-cat --names rows | cmp - names
+    run -2 "${select[@]}" --names --to dense
+}

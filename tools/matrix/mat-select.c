@@ -19,6 +19,7 @@ struct selection {
     struct renaming *renaming;
     bool is_by_orthology;
 
+    bool writes_names;
     enum output_form form;
     const struct names *columns;
     struct shard shard;
@@ -161,19 +162,23 @@ static void select_rows(struct selection *selection, struct matrix_reader *in, i
     const struct topic_model *model = to == TO_SAME ? matrix_topic_model(in) : NULL;
     struct writer *out = writer_open(path);
 
-    if (model && (selection->renaming || selection->shard.count > 1))
+    if (selection->writes_names && (to != TO_SAME || selection->shard.count > 1))
+        fail_usage("--names goes with neither --to nor --shard");
+    if (model && !selection->writes_names && (selection->renaming || selection->shard.count > 1))
         fail_usage("a topic model is renamed or sharded only with --to");
     selection->form = output_form_for(in, to);
     selection->columns = matrix_columns(in);
     selection->written = names_new("");
-    selection->out = model ? NULL : out;
-    if (!model)
+    selection->out = model || selection->writes_names ? NULL : out;
+    if (selection->out)
         output_header(out, selection->form, matrix_row_kind(in), selection->columns, in);
     progress_start("rows", matrix_row_names(in)->count);
     matrix_map(in, &(struct matrix_job){select_row, keep_row, .context = selection});
     progress_end();
     report(selection, in);
-    if (model)
+    if (selection->writes_names)
+        list_write(out, "name", selection->written);
+    else if (model)
         write_model(model, selection->written, out);
     writer_close(out);
     names_free(selection->written);
@@ -201,6 +206,7 @@ int main(int argc, char **argv)
          .text = &orthologs},
         {"reverse", NULL, "that table has the new name first", .flag = &is_reversed},
         {"to", NULL, "form to write [as the input]", .choice = &to, .choices = "dense|sparse|long"},
+        {"names", NULL, "write only the names of the rows", .flag = &selection.writes_names},
         MATRIX_TYPE_OPTION(&type),
         {0},
     };
