@@ -143,3 +143,18 @@ by_set() {
         END { for (set in n) { any += mean[set]; if ((sum[set] / n[set] - mean[set]) ^ 2 > 1e-12) exit 1 }
               exit !any }'
 }
+
+@test "--check tries the sets on a database's first motif alone" {
+    check=(ctx-recover --sets "$CASE/sets.tsv" --check)
+    sed '$s/\t[^\t]*$//' "$RANKING" >late
+    "${check[@]}" ranking late | diff - <(tsv '#set motif member nes auc rank_at_max')
+    "${check[@]}" scores "$CASE/scores.tsv" | diff - <(tsv '#set motif member nes auc rank_at_max')
+    sed '3s/\t[^\t]*$//' "$RANKING" >early
+    refuses early:3 '204 ranks where 205' -- "${check[@]}" ranking early
+    refuses 'holds the top 205' -- "${check[@]}" ranking --rank-fraction 300 "$RANKING"
+    refuses 'a ranking is needed' -- "${check[@]}" ranking "$CASE/scores.tsv"
+    refuses 'scores are needed' -- "${check[@]}" scores "$RANKING"
+    awk -v OFS='\t' 'NR > 1 { for (i = 2; i <= NF; i++) $i = i } 1' "$CASE/scores.tsv" >ranks
+    refuses 'look like ranks' -- "${check[@]}" scores ranks
+    refuses 'regions against symbols' -- "${check[@]}" scores "$REFERENCE/regulons/scores.tsv"
+}

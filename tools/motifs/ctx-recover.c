@@ -12,10 +12,15 @@
 
 enum { NARROW_WINDOW = 10, CURVE_STEPS = 200 };
 
+static const char hit_columns[] = "set\tmotif\tmember\tnes\tauc\trank_at_max";
+
+enum check { NO_CHECK = -1, CHECK_RANKING, CHECK_SCORES };
+
 struct settings {
     double auc_fraction, rank_depth, least_nes, most_missing;
     const char *statistics, *own_motifs, *curves;
     int64_t n_curves;
+    int check;
 };
 
 struct analysis {
@@ -34,9 +39,14 @@ struct analysis {
     atomic_size_t n_enriched;
 };
 
+static size_t window_of(double fraction, const struct names *columns)
+{
+    return (size_t)rint(fraction * (double)columns->count);
+}
+
 static size_t choose_window(double fraction, const struct names *columns)
 {
-    size_t window = (size_t)rint(fraction * (double)columns->count);
+    size_t window = window_of(fraction, columns);
 
     if (window < 2)
         warning("%s: %g of %zu columns is too few ranks for an AUC, so 2 are taken; raise "
@@ -251,6 +261,32 @@ static void analyse(struct analysis *analysis, const uint32_t *sets, size_t n_se
     free(analysis->recoveries);
 }
 
+/* What a run would refuse, as far as the database's header and first motif show it. */
+static void check(const struct cli *cli, const struct query_request *request,
+                  const struct settings *settings)
+{
+    bool has_scores = settings->check == CHECK_SCORES;
+    struct matrix_reader *in = has_scores ? scores_open(cli->inputs) : ranking_open(cli->inputs);
+    const struct names *columns = matrix_columns(in);
+    struct queries *queries = queries_read(request, columns);
+    uint32_t *sets = allocate(queries->sets->names->count, sizeof *sets);
+    const struct matrix_row *row = matrix_next(in);
+    struct writer *out = writer_open(cli->output);
+
+    if (!has_scores)
+        choose_depth(settings->rank_depth, window_of(settings->auc_fraction, columns), in);
+    if (row && has_scores)
+        scores_of(row, columns->count);
+    else if (row)
+        free(ranking_of(row, MIN(matrix_ranking_top(in), columns->count)));
+    choose_sets(queries, settings->most_missing, sets);
+    writer_header(out, hit_columns);
+    writer_close(out);
+    free(sets);
+    queries_free(queries);
+    matrix_close(in);
+}
+
 static void run(const struct cli *cli, const struct query_request *request,
                 const struct settings *settings)
 {
@@ -269,7 +305,7 @@ static void run(const struct cli *cli, const struct query_request *request,
 
     if (settings->own_motifs)
         analysis.own_motifs = sets_read(ONE_STRING(settings->own_motifs), PLAIN_SETS);
-    writer_header(hits, "set\tmotif\tmember\tnes\tauc\trank_at_max");
+    writer_header(hits, hit_columns);
     if (statistics)
         writer_header(statistics, "set\tmotif\tnes\tauc");
     if (curves)
@@ -299,7 +335,8 @@ int main(int argc, char **argv)
                                 .rank_depth = NAN,
                                 .least_nes = 3,
                                 .most_missing = 0.2,
-                                .n_curves = 5};
+                                .n_curves = 5,
+                                .check = NO_CHECK};
     const struct cli_option options[] = {
         QUERY_OPTIONS(request),
         {"auc-fraction", "SHARE", "share of the ranking that the AUC covers; SCENIC takes 0.05",
@@ -319,6 +356,8 @@ int main(int argc, char **argv)
          .text = &settings.curves},
         {"curve-motifs", "N", "most curves of a set", .integer = &settings.n_curves, .min = 1,
          .max = UINT32_MAX},
+        {"check", NULL, "only try the sets and options on the start of a database of this kind",
+         .choice = &settings.check, .choices = "ranking|scores"},
         {0},
     };
     const struct cli_program program = {
@@ -327,6 +366,9 @@ int main(int argc, char **argv)
         options,        CLI_SHARD | CLI_JOINS_GENES | CLI_JOINS_CHROMOSOMES};
     struct cli cli = cli_parse(argc, argv, &program);
 
-    run(&cli, &request, &settings);
+    if (settings.check == NO_CHECK)
+        run(&cli, &request, &settings);
+    else
+        check(&cli, &request, &settings);
     return cli_finish();
 }

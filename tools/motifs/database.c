@@ -76,6 +76,30 @@ size_t ranks_of_depth(double depth, size_t n_columns)
     return (size_t)MIN(MAX(count, 1), (double)n_columns);
 }
 
+uint32_t *ranking_of(const struct matrix_row *row, size_t top)
+{
+    struct sparse_row entries = matrix_row_sparse(row);
+    uint32_t *columns = reallocate(NULL, top, sizeof *columns);
+
+    if (entries.count != top)
+        fail_at(row->place,
+                "motif '%s' has %zu ranks where %zu are expected; the line may be cut short, or "
+                "columns were dropped after ctx-rank",
+                row->name, entries.count, top);
+    memset(columns, 0xff, top * sizeof *columns);
+    for (size_t i = 0; i < entries.count; i++) {
+        float value = entries.values[i];
+        size_t rank = value >= 1 && value <= (float)top ? (size_t)value : 0;
+        if ((float)rank != value || columns[rank - 1] != NO_NAME)
+            fail_at(row->place,
+                    "motif '%s': the rank %g is repeated, or is no whole number from 1 to %zu; "
+                    "make the ranking with ctx-rank",
+                    row->name, value, top);
+        columns[rank - 1] = entries.columns[i];
+    }
+    return columns;
+}
+
 struct loading {
     struct rankings rankings;
     size_t top;
@@ -85,26 +109,9 @@ static void order_by_rank(void *context, const struct matrix_row *row, size_t th
                           struct writer *result)
 {
     const struct loading *loading = context;
-    struct sparse_row entries = matrix_row_sparse(row);
-    uint32_t *columns = reallocate(NULL, loading->top, sizeof *columns);
+    uint32_t *columns = ranking_of(row, loading->top);
 
     (void)thread;
-    if (entries.count != loading->top)
-        fail_at(row->place,
-                "motif '%s' has %zu ranks where %zu are expected; the line may be cut short, or "
-                "columns were dropped after ctx-rank",
-                row->name, entries.count, loading->top);
-    memset(columns, 0xff, loading->top * sizeof *columns);
-    for (size_t i = 0; i < entries.count; i++) {
-        float value = entries.values[i];
-        size_t rank = value >= 1 && value <= (float)loading->top ? (size_t)value : 0;
-        if ((float)rank != value || columns[rank - 1] != NO_NAME)
-            fail_at(row->place,
-                    "motif '%s': the rank %g is repeated, or is no whole number from 1 to %zu; "
-                    "make the ranking with ctx-rank",
-                    row->name, value, loading->top);
-        columns[rank - 1] = entries.columns[i];
-    }
     writer_bytes(result, columns, loading->rankings.depth * sizeof *columns);
     free(columns);
 }

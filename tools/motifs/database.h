@@ -13,6 +13,8 @@ struct matrix_reader *ranking_open(struct strings paths);
 /* A motif's scores. A database whose first row holds ranks, which would be read the wrong way
  * round, is refused. */
 const float *scores_of(const struct matrix_row *row, size_t n_columns);
+/* A motif's `top` columns by rank; the caller frees. */
+uint32_t *ranking_of(const struct matrix_row *row, size_t top);
 
 /* A number of ranks, from 1 to all: `depth` is a fraction of the columns up to 1, else a count. */
 size_t ranks_of_depth(double depth, size_t n_columns);
