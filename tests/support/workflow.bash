@@ -20,7 +20,7 @@ made() {
 
 # same_results FOLDER FOLDER: everything but the logs and settings.
 same_results() {
-    diff -r -x log -x settings -x settings.tsv -x report.html "$1" "$2"
+    diff -r -x log -x settings -x settings.tsv "$1" "$2"
 }
 
 # planted_found TRUTH RESULT: the share of planted activators that the result holds as such.

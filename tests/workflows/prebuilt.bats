@@ -54,8 +54,8 @@ analyse() {
     printf 'ARROW1\0\0\n' >db.feather
     refused 'a ranking is needed' RANKING="$DATA/scores.tsv.gz"
     refused 'scores are needed' SCORES=shallow.tsv
-    refused 'RANKING=: ' RANKING=shallow.tsv
-    refused 'RANKING=: ' RANKING=genes.tsv
+    refused 'shallow.tsv: 120 ranks are needed' RANKING=shallow.tsv
+    refused 'genes.tsv: regions against symbols' RANKING=genes.tsv
     refused 'share no motif' RANKING=other.tsv SCORES="$DATA/scores.tsv.gz"
     refused feather-cat RANKING=db.feather
 }

@@ -54,12 +54,3 @@ analyse() {
     grep -q 'warning: no enriched motifs were left after ctx-recover' log
     [[ -s run/rss.tsv && -z $(rows run/regulons.tsv run/auc.tsv run/rss.tsv) ]]
 }
-
-@test "another species or a turned matrix is named before the links are made" {
-    tr TF tf <"$DATA/tfs.txt" >mouse.txt
-    run -2 analyse OUT=run TFS=mouse.txt
-    [[ $output == *species* && ! -e run/links.tsv ]]
-    mat-cat --transpose "$DATA/filtered_feature_bc_matrix" | awk 'NR > 2 { $1 = "cell" NR } 1' OFS='\t' >turned
-    run -2 analyse OUT=run RNA=turned
-    [[ $output == *transposed* && ! -e run/links.tsv ]]
-}

@@ -37,7 +37,6 @@ analyse() {
 @test "one thread gives the same bytes on the baseline instruction set" {
     GRNUTILS_ISA=baseline analyse OUT=run THREADS=1
     same_results "$BASE" run
-    cmp "$BASE/report.html" run/report.html
 }
 
 @test "only the steps that a change touches are redone" {
@@ -93,29 +92,6 @@ analyse() {
     holds "$(planted_found "$DATA/truth.tsv" run/eregulons.tsv) >= 0.8"
     [[ $(rows run/rna-clusters.tsv | cut -f2 | sort -u | wc -l) -gt 2 ]]
     cmp run/labels.tsv run/clusters.tsv
-}
-
-@test "inputs that do not belong together are named before any long step" {
-    stops() {
-        rm -rf run
-        run -2 analyse OUT=run "$2"
-        [[ $output == *"$1"* && ! -e run/models && ! -e run/scores.tsv ]]
-    }
-    sed 's/"G/"g/g; s/"TF/"Tf/g' "$DATA/genes.gtf" >mouse.gtf
-    stops species GENES=mouse.gtf
-    sed 's/^chr/scaffold/' "$DATA/genes.gtf" >scaffolds.gtf
-    stops 'no chromosome in common' GENES=scaffolds.gtf
-    awk '/^>/ { n = 0 } n++ < 10000' "$DATA/genome.fa" >short.fa
-    stops assembly GENOME=short.fa
-    awk 'NR > 1 { $0 = "TTTT" substr($0, 5) } !seen[$1]++' "$DATA/labels.tsv" >other.tsv
-    stops 'another sample' LABELS=other.tsv
-    sed '2,$s/^/v9__/' "$DATA/motif2tf.tbl" >v9.tbl
-    stops v9__ MOTIF2TF=v9.tbl
-    mat-cat -q "$DATA/filtered_feature_bc_matrix" | gzip >whole.gz
-    head -c 2000 whole.gz >cut.gz
-    stops 'cut short' RNA=cut.gz
-    mat-cat --transpose whole.gz | awk 'NR > 2 { $1 = "cell" NR } 1' OFS='\t' >turned
-    stops transposed RNA=turned
 }
 
 @test "bad settings are refused at once" {

@@ -170,7 +170,7 @@ int main(int argc, char **argv)
                                         "cistromes.tsv --links r2g-selected.tsv \\\n"
                                         "    eregulons.tsv > tested.tsv",
                                         options,
-                                        CLI_JOINS_CELLS};
+                                        CLI_JOINS_CELLS | CLI_JOINS_GENES};
     struct cli cli = cli_parse(argc, argv, &program);
 
     if (cistromes ? !links || motifs || rankings.count || tried_path

@@ -91,6 +91,12 @@ need = $(if $(filter 1,$(words $(foreach name,$1,$(if $($(name)),$(name))))),,\
 # $(call is_on,NAME): for settings that are 0 or 1.
 is_on = $(if $(filter-out 0 1,$($1)),$(call refuse,$1 must be 0 or 1),$(filter 1,$($1)))
 
+# For the steps in which the names of two of the user's files meet.
+$(call setting,IGNORE_CASE)
+$(call inputs,CHROM_ALIASES)
+WITH_CASE := $(if $(call is_on,IGNORE_CASE),--ignore-case)
+WITH_ALIASES := $(if $(CHROM_ALIASES),--chrom-aliases $(CHROM_ALIASES))
+
 # ---- Steps ----
 # Each setting has a file in settings/ that changes only when the setting does; for an input it
 # holds a fingerprint. A step lists the ones that it reads: $(call uses,SEED RNA).
@@ -100,6 +106,8 @@ uses = $(addprefix $(TRACKED)/,$1 VERSION)
 SAVE = >$@.part && mv $@.part $@
 # For grn-why, which also reads the options in effect from log/.
 WITH_STATISTICS = --statistics $(basename $@)-statistics.tsv.gz
+# A list as a set, on which to try a database.
+AS_ONE_SET = awk -v OFS='\t' 'NR == 1 { print "\#set", "member", "weight"; next } { print "all", $$0, 1 }'
 
 define track
 ifneq ($$(call differ,$$(file <$(TRACKED)/$1),=$$(state.$1)),)
