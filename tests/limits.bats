@@ -97,6 +97,41 @@ least_to_start() {
     ((n_refusals))
 }
 
+@test "no limit on memory leaves a tool waiting for a thread that never started" {
+    needs_plain_build
+    awk 'BEGIN { print ">a"; for (i = 0; i < 200000; i++) print "ACGT" }' | bgzip >genome.gz
+    least=$(least_to_start)
+    for more in $(seq 0 4 100); do
+        within $((least + more)) timeout 60 fasta-sizes --threads 2 genome.gz >result 2>said ||
+            [[ $? == 1 && $(<said) =~ memory ]]
+    done
+    [[ $(rows result) == $(tsv 'a 800000 800000') ]]
+}
+
+@test "when memory runs out in decompression, no block is lost and the file is not blamed" {
+    needs_plain_build
+    awk 'BEGIN { print ">a"; gap = sprintf("%1000s", ""); gsub(/ /, "\n", gap)
+        for (i = 0; i < 20000; i++) print "A" gap }' | bgzip -l 0 >genome.gz
+    mkfifo pipe
+    n_refusals=0
+    # Which allocation fails is a matter of timing.
+    for _ in {1..30}; do
+        fasta-sizes --threads 2 pipe >result 2>said &
+        tool=$! status=0
+        # More than a pipe holds, so the tool is well under way when the limit comes.
+        { head -c 1000000 genome.gz && prlimit --pid "$tool" --data=4096 &&
+            tail -c +1000001 genome.gz; } >pipe || true
+        wait "$tool" || status=$?
+        if ((status)); then
+            [[ $status == 1 && $(<said) =~ 'out of memory' ]]
+            ((++n_refusals))
+        else
+            [[ $(rows result) == $(tsv 'a 20000 20000') ]]
+        fi
+    done
+    ((n_refusals))
+}
+
 @test "every tool says so when memory runs out" {
     needs_plain_build
     sim-multiome -q --out data --cells 300 --genes 300 --regions 1500 --tfs 20 --fragments 3e5 --branches 2

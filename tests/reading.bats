@@ -169,3 +169,13 @@ warns() {
     tsv 'a about' 'b about' >sets.gmt
     refuses 'every set is empty' -- aucell --sets sets.gmt "$FORMS/matrix/clean.tsv"
 }
+
+@test "BGZF and gzip files joined by cat read whole on any number of threads, unless cut short" {
+    awk 'BEGIN { for (i = 0; i < 200000; i++) print "ACGT" }' >bases
+    { { echo '>a' && cat bases; } | bgzip && gzip <bases; } >joined.gz
+    head -c -20 joined.gz >cut.gz
+    for threads in 1 2; do
+        [[ $(fasta-sizes --threads "$threads" joined.gz | rows) == $(tsv 'a 1600000 1600000') ]]
+        refuses cut.gz 'cut short' -- fasta-sizes --threads "$threads" cut.gz
+    done
+}

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/bgzf.h>
 #include <htslib/hfile.h>
 #include <htslib/hts.h>
 #include <sys/stat.h>
@@ -11,10 +10,10 @@
 #include "base/cstring.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "text/compression.h"
 #include "text/foreign.h"
-#include "threads/parallel.h"
 
-enum { READ_SIZE = 1 << 18, BLOCK_PADDING = 64, MOST_INFLATING_THREADS = 8 };
+enum { READ_SIZE = 1 << 18, BLOCK_PADDING = 64 };
 
 struct lines {
     BGZF *file;
@@ -59,15 +58,25 @@ static struct place place_of(const struct lines *in, size_t at)
 
 static size_t read_bytes(struct lines *in, char *to)
 {
+    bool had_threads = in->file->mt != NULL;
     ssize_t count = bgzf_read(in->file, to, READ_SIZE);
 
+    /* htslib gives up its threads where plain gzip follows BGZF, and flags that as an error. It
+     * also does when they lack memory, and then goes on without the blocks that they held. */
+    if (had_threads && !in->file->mt) {
+        if (!in->file->is_gzip)
+            fail_at(in->place, "out of memory in decompression; allow more, or use fewer threads");
+        in->file->errcode = 0;
+    }
     /* htslib can report a damaged block as a clean end, and only warns of a missing last block. */
-    if (count < 0 || in->file->errcode)
+    if (count < 0 || in->file->errcode) {
+        compression_rule_out_memory();
         fail_at(place_of(in, in->end),
                 in->file->is_compressed
                     ? "the compressed data is cut short or damaged here or soon after; copy or "
                       "download the file again"
                     : "the file cannot be read from here on");
+    }
     if (count == 0 && in->file->no_eof_block)
         fail_at(place_of(in, in->end), "the BGZF end marker is missing, so the file is probably "
                                        "cut short; copy or download it again");
@@ -162,8 +171,8 @@ struct lines *lines_open(const char *path)
         fail_at(in->place, "cannot read: %s", strerror(errno));
     fill(in);
     /* Threads pay only for a file that goes on beyond the first reading. */
-    if (parallel_threads() > 1 && in->end > READ_SIZE / 2 && bgzf_compression(in->file) == bgzf)
-        bgzf_mt(in->file, (int)MIN(parallel_threads(), MOST_INFLATING_THREADS), 64);
+    if (in->end > READ_SIZE / 2 && bgzf_compression(in->file) == bgzf)
+        compression_use_threads(in->file);
     return in;
 }
 

@@ -1,17 +1,16 @@
 #include "text/writer.h"
 
 #include <errno.h>
-#include <htslib/bgzf.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/memory.h"
 #include "base/staging.h"
+#include "text/compression.h"
 #include "text/number.h"
-#include "threads/parallel.h"
 
-enum { FLUSH_SIZE = 1 << 16, FLOATS_AT_ONCE = 1024, MOST_DEFLATING_THREADS = 8 };
+enum { FLUSH_SIZE = 1 << 16, FLOATS_AT_ONCE = 1024 };
 
 struct sink {
     char *name;
@@ -24,6 +23,8 @@ static _Noreturn void fail_to_write(const struct sink *sink)
 {
     int error = errno ? errno : EIO;
 
+    if (sink->compressed)
+        compression_rule_out_memory();
     fail("%s: cannot write: %s%s", sink->name, strerror(error),
          error == ENOSPC || error == EDQUOT || error == EFBIG ? "; make room and run again" : "");
 }
@@ -41,8 +42,7 @@ struct writer *writer_open(const char *path)
         sink->compressed = bgzf_dopen(sink->descriptor, "w1");
         if (!sink->compressed)
             fail_to_write(sink);
-        if (parallel_threads() > 1)
-            bgzf_mt(sink->compressed, (int)MIN(parallel_threads(), MOST_DEFLATING_THREADS), 64);
+        compression_use_threads(sink->compressed);
     }
     return out;
 }
