@@ -32,6 +32,26 @@ reference_model() {
         diff - <(tsv 'Topic1 a' 'Topic1 b' 'Topic2 b' 'Topic2 a')
 }
 
+@test "aucell cuts between two modes, and else two standard deviations above the mean" {
+    awk -v OFS='\t' 'BEGIN {
+        print "##matrix=topics", "alpha_sum=1", "eta=1"; print "#kind", "name", "One", "Two"
+        print "cell", "a", 1, 1
+        for (r = 0; r < 400; r++) print "region", "r" r, int(1e5 * (r / 399) ^ 6), r + (r >= 280) * 2000
+    }' >model.tsv
+    lda-binarize --method aucell --no-smoothing --thresholds thresholds.tsv model.tsv >sets.tsv
+    awk '$1 == "region" { z = $3 / 1e5; n++; sum += z; squares += z * z }
+        END { printf "#set\tthreshold\nOne\t%.9f\n", sum / n + 2 * sqrt(squares / n - (sum / n) ^ 2) }' model.tsv >expected
+    close_tables expected <(grep -v ^Two thresholds.tsv | cut -f1,2) 1 1e-7
+    # Two standard deviations above the mean would be above every region.
+    awk '$1 == "Two" { print $2 }' sets.tsv | diff - <(seq -f r%g 399 -1 280)
+}
+
+@test "aucell picks the cells that auc-binarize calls on" {
+    reference_model
+    auc-binarize model.tsv | mat-cat --to long | cut -f1,2 >expected
+    same_rows expected <(lda-binarize --method aucell --cells --no-smoothing model.tsv | cut -f1,2)
+}
+
 @test "a constant topic has no members" {
     tsv '##matrix=topics alpha_sum=1 eta=1' '#kind name T' 'cell a 2' 'region r1 1' 'region r2 1' >model.tsv
     lda-binarize model.tsv >sets.tsv 2>log
@@ -42,6 +62,7 @@ reference_model() {
 @test "same bytes everywhere and in shards" {
     reference_model
     same_bytes_everywhere lda-binarize model.tsv
+    same_bytes_everywhere lda-binarize --method aucell model.tsv
     same_in_shards lda-binarize model.tsv
 }
 

@@ -8,9 +8,9 @@
 #include "cells/graph.h"
 #include "cells/layout.h"
 #include "cells/leiden.h"
-#include "cells/sample.h"
 #include "cells/ward.h"
 #include "check.h"
+#include "stats/distribution.h"
 #include "stats/portable.h"
 #include "stats/random.h"
 
@@ -240,8 +240,8 @@ static void test_density(void)
 
     for (size_t i = 0; i < COUNT; i++)
         values[i] = random_normal(&random) + (i % 3 ? 0 : 6);
-    struct sample sample = sample_of(values, COUNT);
-    sample_density(&sample, 0.5, -1, 5, density);
+    struct distribution sample = distribution_of(values, COUNT);
+    distribution_density(&sample, 0.5, -1, 5, density);
     for (size_t at = 0; at < DENSITY_POINTS; at++) {
         double expected = 0;
         for (size_t i = 0; i < COUNT; i++) {

@@ -3,10 +3,10 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "cli/cli.h"
-#include "cutoff.h"
-#include "dip.h"
 #include "matrix/matrix.h"
 #include "matrix/write.h"
+#include "stats/cutoff.h"
+#include "stats/dip.h"
 #include "text/table.h"
 
 enum { DIP, BIC, AUCELL };
@@ -49,7 +49,7 @@ static void read_given(struct job *job, const char *path)
 
 static struct verdict judge(const struct job *job, const char *name, const double *values)
 {
-    struct sample sample = sample_of(values, job->n_cells);
+    struct distribution sample = distribution_of(values, job->n_cells);
     struct verdict verdict = {.dip = dip_statistic(sample.sorted, sample.count)};
     uint32_t given = job->given ? names_find(job->given, name) : NO_NAME;
 

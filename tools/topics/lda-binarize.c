@@ -5,14 +5,16 @@
 #include "base/progress.h"
 #include "cli/cli.h"
 #include "matrix/topic_model.h"
+#include "stats/cutoff.h"
+#include "stats/dip.h"
 #include "stats/portable.h"
 #include "stats/sort.h"
 #include "stats/threshold.h"
 
-enum { N_BINS = 100, METHOD_NTOP = THRESHOLD_LI + 1, DEFAULT_TOP = 2000 };
+enum { N_BINS = 100, METHOD_NTOP = THRESHOLD_LI + 1, METHOD_AUCELL, DEFAULT_TOP = 2000 };
 
 struct rule {
-    int method; /* enum threshold_method, or METHOD_NTOP */
+    int method; /* enum threshold_method, METHOD_NTOP or METHOD_AUCELL */
     int64_t top;
     double threshold; /* NaN unless given */
     bool takes_cells, skips_smoothing;
@@ -83,10 +85,23 @@ static bool rescale(const double *weights, size_t count, double *scaled)
     return low < high;
 }
 
+/* pySCENIC's rule for regulons, which pycisTopic calls aucell. */
+static double threshold_by_modes(const double *scaled, size_t count)
+{
+    struct distribution sample = distribution_of(scaled, count);
+    bool has_two_modes = dip_is_significant(dip_statistic(sample.sorted, count), count);
+    double threshold = cutoff_by_modes(&sample, has_two_modes).value;
+
+    free(sample.sorted);
+    return threshold;
+}
+
 static double find_threshold(const struct rule *rule, const double *scaled, size_t count)
 {
     if (!isnan(rule->threshold))
         return rule->threshold;
+    if (rule->method == METHOD_AUCELL)
+        return threshold_by_modes(scaled, count);
     if (rule->method != METHOD_NTOP)
         return threshold_find(scaled, count, N_BINS, (enum threshold_method)rule->method);
     if ((size_t)rule->top >= count)
@@ -186,7 +201,7 @@ int main(int argc, char **argv)
     const char *thresholds_path = NULL;
     const struct cli_option options[] = {
         {"method", NULL, "how to find each topic's threshold [otsu]", .choice = &rule.method,
-         .choices = "otsu|yen|li|ntop"},
+         .choices = "otsu|yen|li|ntop|aucell"},
         {"top", "N", "members that ntop takes; implies that method [2000]", .integer = &rule.top,
          .min = 1, .max = UINT32_MAX},
         {"threshold", "X", "use this threshold, on weights scaled to 0 .. 1",

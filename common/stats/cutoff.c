@@ -1,4 +1,4 @@
-#include "cutoff.h"
+#include "stats/cutoff.h"
 
 #include <math.h>
 
@@ -9,14 +9,14 @@
 #define CHANCE 0.01
 #define SMALLEST_SHARE 0.25
 
-static struct mixture fit_two_gaussians(const struct sample *sample)
+static struct mixture fit_two_gaussians(const struct distribution *sample)
 {
-    size_t cut = sample_best_cut(sample);
+    size_t cut = distribution_best_cut(sample);
 
     return mixture_fit(sample, &cut, 2, (struct mixture_settings){1e-6, 1e-3, 100});
 }
 
-bool two_gaussians_fit_better(const struct sample *sample)
+bool two_gaussians_fit_better(const struct distribution *sample)
 {
     if (sample->spread == 0)
         return false;
@@ -27,12 +27,12 @@ bool two_gaussians_fit_better(const struct sample *sample)
            3 * portable_log(count);
 }
 
-static double fifth_root_of_count(const struct sample *sample)
+static double fifth_root_of_count(const struct distribution *sample)
 {
     return portable_pow((double)sample->count, 0.2);
 }
 
-struct cutoff cutoff_by_modes(const struct sample *sample, bool has_two_modes)
+struct cutoff cutoff_by_modes(const struct distribution *sample, bool has_two_modes)
 {
     if (!has_two_modes)
         return (struct cutoff){sample->mean + 2 * sample->spread, "mean+2sd"};
@@ -41,8 +41,8 @@ struct cutoff cutoff_by_modes(const struct sample *sample, bool has_two_modes)
     size_t first = 0, last = 0;
 
     if (high > low) {
-        sample_density(sample, sample->sample_spread / fifth_root_of_count(sample), low, high,
-                       density);
+        distribution_density(sample, sample->sample_spread / fifth_root_of_count(sample), low, high,
+                             density);
         /* The middle, if the density vanishes over a stretch. */
         for (size_t i = 0; i < DENSITY_POINTS; i++) {
             first = density[i] < density[first] ? i : first;
@@ -66,7 +66,7 @@ static double normal_quantile(double share)
     return low;
 }
 
-static double share_up_to(const struct sample *sample, double limit, double n_extra)
+static double share_up_to(const struct distribution *sample, double limit, double n_extra)
 {
     size_t count = 0;
 
@@ -75,7 +75,7 @@ static double share_up_to(const struct sample *sample, double limit, double n_ex
     return ((double)count + n_extra) / (double)sample->count;
 }
 
-static double quartile(const struct sample *sample, size_t which)
+static double quartile(const struct distribution *sample, size_t which)
 {
     size_t quarters = (sample->count - 1) * which, at = quarters / 4;
     double next = sample->sorted[MIN(at + 1, sample->count - 1)];
@@ -90,7 +90,7 @@ static bool turns_at(const double *density, size_t at, double way)
 }
 
 /* The trough beside the highest peak, or NaN. */
-static double find_trough(const struct sample *sample, bool looks_left)
+static double find_trough(const struct distribution *sample, bool looks_left)
 {
     double low = sample->sorted[0], high = sample->sorted[sample->count - 1],
            density[DENSITY_POINTS];
@@ -98,7 +98,7 @@ static double find_trough(const struct sample *sample, bool looks_left)
     double scale = middle > 0 ? MIN(middle, sample->sample_spread) : sample->sample_spread;
     size_t peak = 0, trough = 0;
 
-    sample_density(sample, 2 * 0.9 * scale / fifth_root_of_count(sample), low, high, density);
+    distribution_density(sample, 2 * 0.9 * scale / fifth_root_of_count(sample), low, high, density);
     for (size_t i = 0; i < DENSITY_POINTS; i++)
         greatest = MAX(greatest, density[i]);
     /* A spike of zeros peaks within the first step, so the lower end counts as a peak too. */
@@ -116,7 +116,7 @@ static double find_trough(const struct sample *sample, bool looks_left)
 
 /* A one-sided Kolmogorov-Smirnov test against normal draws, with their distribution in place of
  * the draws themselves. */
-static bool may_be_normal(const struct sample *sample)
+static bool may_be_normal(const struct distribution *sample)
 {
     double count = (double)sample->count, n_draws = MAX(100, count), largest = 0;
 
@@ -129,9 +129,9 @@ static bool may_be_normal(const struct sample *sample)
 }
 
 /* From the two-means cut, with the lower side halved if there are three parts. */
-static struct mixture fit_closely(const struct sample *sample, size_t count)
+static struct mixture fit_closely(const struct distribution *sample, size_t count)
 {
-    size_t cut = sample_best_cut(sample), cuts[] = {cut / 2, cut};
+    size_t cut = distribution_best_cut(sample), cuts[] = {cut / 2, cut};
 
     if (cut < 2)
         return (struct mixture){.has_collapsed = true};
@@ -139,7 +139,7 @@ static struct mixture fit_closely(const struct sample *sample, size_t count)
                        (struct mixture_settings){0, 1e-8 / (double)sample->count, 1000});
 }
 
-static bool suggests_global(const struct sample *sample, const struct mixture *two,
+static bool suggests_global(const struct distribution *sample, const struct mixture *two,
                             const struct mixture *three)
 {
     const struct gaussian *lower = &two->parts[0], *upper = &two->parts[1];
@@ -161,7 +161,7 @@ static void consider(struct cutoff *best, bool exists, double value, const char 
         *best = (struct cutoff){value, rule};
 }
 
-struct cutoff cutoff_by_candidates(const struct sample *sample)
+struct cutoff cutoff_by_candidates(const struct distribution *sample)
 {
     if (sample->spread == 0)
         return (struct cutoff){sample->mean, "outlierOfGlobal"};

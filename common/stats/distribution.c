@@ -1,4 +1,4 @@
-#include "sample.h"
+#include "stats/distribution.h"
 
 #include <math.h>
 
@@ -11,9 +11,9 @@
 #define MIXTURE_GRAIN (1.0 / 128)
 #define LEAST_TERM 1e-280
 
-struct sample sample_of(const double *values, size_t count)
+struct distribution distribution_of(const double *values, size_t count)
 {
-    struct sample sample = {count, allocate(count, sizeof(double))};
+    struct distribution sample = {count, allocate(count, sizeof(double))};
     uint64_t *keys = allocate(2 * count, sizeof *keys);
     double sum = 0, squares = 0;
 
@@ -44,7 +44,8 @@ struct clump {
 };
 
 /* The values from *next on that lie within `grain` of the first, and before `end`. */
-static struct clump take_clump(const struct sample *sample, size_t *next, size_t end, double grain)
+static struct clump take_clump(const struct distribution *sample, size_t *next, size_t end,
+                               double grain)
 {
     double first = sample->sorted[*next], size = 0, sum = 0, squares = 0;
 
@@ -57,8 +58,8 @@ static struct clump take_clump(const struct sample *sample, size_t *next, size_t
     return (struct clump){size, first + sum / size, MAX(0, (squares - sum * sum / size) / size)};
 }
 
-void sample_density(const struct sample *sample, double bandwidth, double low, double high,
-                    double *density)
+void distribution_density(const struct distribution *sample, double bandwidth, double low,
+                          double high, double *density)
 {
     double step = (high - low) / (DENSITY_POINTS - 1) / bandwidth,
            decay = portable_exp(-step * step);
@@ -83,7 +84,7 @@ void sample_density(const struct sample *sample, double bandwidth, double low, d
     }
 }
 
-size_t sample_best_cut(const struct sample *sample)
+size_t distribution_best_cut(const struct distribution *sample)
 {
     size_t best = 1;
     double below = 0, best_score = 0;
@@ -137,7 +138,7 @@ static void improve(struct mixture *mixture, const struct clump *clumps, size_t 
     }
 }
 
-static bool has_collapsed(const struct mixture *mixture, const struct sample *sample)
+static bool has_collapsed(const struct mixture *mixture, const struct distribution *sample)
 {
     for (size_t k = 0; k < mixture->count; k++)
         if (mixture->parts[k].weight < 1e-100 || mixture->parts[k].spread < 1e-7 * sample->spread)
@@ -145,7 +146,7 @@ static bool has_collapsed(const struct mixture *mixture, const struct sample *sa
     return false;
 }
 
-struct mixture mixture_fit(const struct sample *sample, const size_t *cuts, size_t count,
+struct mixture mixture_fit(const struct distribution *sample, const size_t *cuts, size_t count,
                            struct mixture_settings settings)
 {
     struct mixture mixture = {count, .log_likelihood = -INFINITY};

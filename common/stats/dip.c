@@ -1,4 +1,4 @@
-#include "dip.h"
+#include "stats/dip.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Hartigan's dip: how far a sample is from having one mode. */
-#ifndef CELLS_DIP_H
-#define CELLS_DIP_H
+#ifndef STATS_DIP_H
+#define STATS_DIP_H
 
 #include <stdbool.h>
 #include <stddef.h>
