@@ -105,7 +105,7 @@ compare() {
 
 @test "a design that does not fit is refused" {
     small
-    refuses '--condition-column: type' -- compare --condition-column treatment auc.tsv
+    refuses --condition-column '--conditions): type' -- compare --condition-column treatment auc.tsv
     refuses "no condition is called 'control'" -- compare --reference control auc.tsv
     refuses "'s2' is missing" -- compare --conditions <(tsv 'sample condition' 's0 a' 's1 b') auc.tsv
     refuses 'fewer than two conditions' -- compare --conditions <(tsv s{0..5}' a') auc.tsv

@@ -96,7 +96,7 @@ sweep() {
 @test "SCENIC+: each link is found, or stops somewhere" {
     start_from plus
     sweep "$TF" run/eregulons.tsv >answers
-    for reason in 'was found' 'no region near the gene has' 'no linked region' 'not in the leading edge'; do
+    for reason in 'was found' 'no region near the gene has' 'is linked to the gene' 'not in the leading edge'; do
         grep -q "$reason" answers
     done
 }
@@ -114,7 +114,9 @@ sweep() {
 @test "SCENIC+: thresholds of links and modules are the run's" {
     start_from plus
     gene=$(awk -v tf="$TF" '$2 == tf && $4 != tf { print $4; exit }' run/eregulons.tsv)
+    says "$TF --gene $gene --fdr 1" 'was found in a significant regulon' "the whole regulon's false"
     plus OUT=run MERGE_OPTIONS='--min-genes 444'
+    says "$TF --gene $gene" "the gene's modules have too few targets"
     says "$TF" 'too few targets' 'against the 444 needed'
     plus OUT=run GSEA_OPTIONS='--permutations 10' MERGE_OPTIONS='--padj 0'
     says "$TF" 'modules are not significant'

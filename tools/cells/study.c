@@ -199,7 +199,9 @@ struct study *study_read(const struct study_request *request, const struct names
     study->samples = samples.names;
     set_conditions(
         study,
-        read_for_samples(request, request->condition_column, "condition-column", &samples, cells),
+        read_for_samples(request, request->condition_column,
+                         "condition-column (or give a sheet of samples with --conditions)",
+                         &samples, cells),
         request->reference);
     if (request->pair_column)
         set_partners(

@@ -144,7 +144,7 @@ static bool passes_filter(struct question *question, const char *name)
     const char *verdict = table_text(in, column);
     bool is_kept = same_text(verdict, "kept");
     if (is_kept)
-        why_add(question, "Kept by the filter.");
+        why_add(question, "Kept by the filter, so it is in eregulons-filtered.tsv.");
     else if (same_text(verdict, "negative_r2g"))
         why_add(question, "Removed by the filter: its regions close as its genes rise "
                           "(FILTER_OPTIONS=--keep-negative).");
@@ -161,17 +161,23 @@ static bool passes_filter(struct question *question, const char *name)
 static const char *describe_network(struct question *question, const struct network *network,
                                     double most_fdr)
 {
-    static const char *const outcomes[] = {
-        ", but is not significant and was removed by the filter", ", but is not significant",
-        " and is significant, but was removed by the filter", " and is significant"};
+    /* The rate is a regulon's, and says nothing of any one of its links. */
+    static const char *const outcomes[][2] = {
+        {", but is not significant and was removed by the filter",
+         ", but its regulon is not significant and was removed by the filter"},
+        {", but is not significant", ", but its regulon is not significant"},
+        {" and is significant, but was removed by the filter",
+         " in a significant regulon, which the filter removed"},
+        {" and is significant", " in a significant regulon"}};
     size_t best = 0;
 
     for (size_t i = 0; i < network->regulons->count; i++) {
         const struct finding *finding = &network->findings[i];
         bool is_significant = finding->fdr <= most_fdr;
         describe_finding(question, network->regulons->text[i], finding);
-        why_add(question, "%s: its false discovery rate is %.2g, against %g.",
-                is_significant ? "Significant" : "Not significant", finding->fdr, most_fdr);
+        why_add(question, "%s: %s false discovery rate is %.2g, against %g.",
+                is_significant ? "Significant" : "Not significant",
+                question->gene ? "the whole regulon's" : "its", finding->fdr, most_fdr);
         size_t outcome =
             (is_significant ? 2U : 0U) + passes_filter(question, network->regulons->text[i]);
         best = MAX(best, outcome);
@@ -179,7 +185,7 @@ static const char *describe_network(struct question *question, const struct netw
     if (best < 2)
         why_add(question, "Significance asks whether the targets follow the TF within cell types. "
                           "A TF that is simply on in one type cannot pass; see grn-fdr(1).");
-    return outcomes[best];
+    return outcomes[best][question->gene != NULL];
 }
 
 /* Whether some repeat found what the consensus lacks. */

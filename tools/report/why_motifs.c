@@ -159,7 +159,8 @@ bool why_enrichment(struct question *question, const struct names *motifs, const
     }
     bool passes = best[0].passes || best[1].passes;
     if (passes)
-        why_passed(question, "A motif of %s is enriched.", question->tf);
+        why_passed(question, "A motif of %s is enriched%s.", question->tf,
+                   !best[0].motif || !best[1].motif ? "" : "; one of the two tests is enough");
     else if (best[0].motif || best[1].motif)
         why_stopped(question, "its motifs are not enriched", "No motif of %s is enriched in %s.",
                     question->tf, where);

@@ -46,9 +46,9 @@ static bool has_cistrome(struct trail *trail)
                            "No region of those sets is in a leading edge, or scores above %g: "
                            "DEM_OPTIONS='--hit-score X'.",
                            why_option(question->run, "hits/dem-all.tsv", "dem-test", "hit-score"));
-    why_passed(question,
-               "Its cistrome, the regions with such a motif, has %zu (direct) and %zu (extended).",
-               trail->cistromes[0]->count, trail->cistromes[1]->count);
+    why_passed(
+        question, "Such a motif is in %zu region%s, its direct cistrome; the extended one has %zu.",
+        trail->cistromes[0]->count, plural(trail->cistromes[0]->count), trail->cistromes[1]->count);
     return true;
 }
 
@@ -77,8 +77,8 @@ static bool has_site_near_gene(struct trail *trail)
                            "%s has %zu region%s within reach, and none in the cistrome. "
                            "SPACE_OPTIONS='--upstream BP --downstream BP' sets the reach.",
                            question->gene, n_near, plural(n_near));
-    why_passed(question, "It holds %zu of the %zu regions within reach of %s.", n_bound, n_near,
-               question->gene);
+    why_passed(question, "These include %zu of the %zu regions within reach of %s.", n_bound,
+               n_near, question->gene);
     return true;
 }
 
@@ -142,7 +142,9 @@ static bool has_linked_regions(struct trail *trail)
     }
     table_close(in);
     if (!count) {
-        why_stopped(question, "it has no linked region",
+        why_stopped(question,
+                    question->gene ? "no region with the motif is linked to the gene"
+                                   : "it has no linked region",
                     "None of these regions is %s to %s. A link needs a correlation further than %g "
                     "from 0, and an importance among the gene's best; LINK_OPTIONS sets both.",
                     how, question->gene ? question->gene : "a gene",
@@ -260,7 +262,9 @@ static void explain_modules(const struct trail *trail)
                     "of %s: no enrichment score is above 0. No setting changes that.",
                     question->tf);
     else if ((double)edge < least)
-        why_stopped(question, "it has too few targets",
+        why_stopped(question,
+                    question->gene ? "the gene's modules have too few targets"
+                                   : "it has too few targets",
                     "The leading edge, the genes that %s predicts best, has at most %zu (of a "
                     "module's %zu), against the %g needed: MERGE_OPTIONS='--min-genes N'.",
                     question->tf, edge, size, least);
