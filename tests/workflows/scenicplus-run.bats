@@ -105,7 +105,6 @@ analyse() {
     [[ $(scenicplus-run --version) == 'scenicplus-run (grnutils) '[0-9]* ]]
 }
 
-# shellcheck disable=SC2016,SC1003 # nothing here may be expanded
 @test "the other workflow is kept out of the run folder" {
     cp -a "$BASE" run
     run -2 scenic-run OUT=run RNA="$DATA/filtered_feature_bc_matrix" TFS="$DATA/tfs.txt" \
@@ -114,6 +113,7 @@ analyse() {
     diff -r "$BASE" run
 }
 
+# shellcheck disable=SC2016,SC1003 # nothing here may be expanded
 @test "odd paths and labels stay text" {
     cp -a "$BASE" run
     odd='a b;$(touch ran)`touch ran`$(shell touch ran)"#,%\'"'"
