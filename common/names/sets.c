@@ -151,6 +151,11 @@ static enum form form_of_line(char *line, struct place place, bool *is_under_hea
     return form;
 }
 
+static bool is_named_gmt(const char *path)
+{
+    return ends_with(path, ".gmt") || ends_with(path, ".gmt.gz");
+}
+
 /* Told by the second row where there is one, since the first may be an unmarked header. */
 static enum form form_of_file(struct lines *lines)
 {
@@ -159,7 +164,7 @@ static enum form form_of_file(struct lines *lines)
     bool is_under_header = false;
     char *line;
 
-    if (ends_with(place.path, ".gmt") || ends_with(place.path, ".gmt.gz"))
+    if (is_named_gmt(place.path))
         return FORM_GMT;
     if (ends_with(place.path, ".bed") || ends_with(place.path, ".bed.gz"))
         return FORM_BED;
@@ -286,6 +291,49 @@ struct sets *sets_adopt(struct lines *lines)
 
     collect(&all, lines, PLAIN_SETS);
     return finish_collection(&all);
+}
+
+/* Wide tables of words look like GMT, but for a region in column 3 or a header that names genes. */
+static bool is_surely_gmt(struct lines *lines)
+{
+    if (form_of_file(lines) != FORM_GMT)
+        return false;
+    char *line = is_named_gmt(lines_place(lines).path) ? NULL : lines_peek(lines, 0);
+    struct fields fields = {0};
+    struct region_name region;
+
+    if (line)
+        fields_split(&fields, line, '\t', lines_place(lines));
+    bool is_table = fields.count > 2 && region_name_parse(fields.text[2], &region);
+    for (size_t i = 0; i < fields.count; i++)
+        is_table |= is_one_of(fields.text[i], "gene gene_name member source target tf");
+    free(fields.text);
+    free(line);
+    return !is_table;
+}
+
+struct table *sets_open_table(struct lines *first, struct strings paths,
+                              const struct table_kind *kind)
+{
+    if (!is_surely_gmt(first))
+        return table_adopt_first(first, paths, kind);
+    const char *source = lines_place(first).path;
+    struct collection all = start_collection(source);
+    struct writer fields = {0};
+
+    for (size_t i = 0; i < paths.count; i++)
+        collect(&all, i ? lines_open(paths.items[i]) : first, PLAIN_SETS);
+    struct sets *sets = finish_collection(&all);
+    for (size_t set = 0; set < sets->names->count; set++) {
+        for (size_t i = sets->first[set]; i < sets->first[set + 1]; i++) {
+            const char *name = sets->names->text[set],
+                       *member = sets->members->text[sets->member[i]];
+            writer_bytes(&fields, name, strlen(name) + 1);
+            writer_bytes(&fields, member, strlen(member) + 1);
+        }
+    }
+    sets_free(sets);
+    return table_of_fields(fields, source, &sets_kind);
 }
 
 void sets_free(struct sets *sets)

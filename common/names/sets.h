@@ -39,6 +39,11 @@ bool sets_skip_file(struct strings paths, size_t index);
 struct lines;
 bool sets_are_table(struct lines *lines);
 struct sets *sets_adopt(struct lines *lines);
+/* For tools that take tables of several kinds: as table_adopt_first, but GMT reads as a table of
+ * set and member. */
+struct table_kind;
+struct table *sets_open_table(struct lines *first, struct strings paths,
+                              const struct table_kind *kind);
 void sets_free(struct sets *sets);
 
 static inline size_t sets_size(const struct sets *sets, size_t set)

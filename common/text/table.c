@@ -17,9 +17,10 @@ struct table *table_adopt(struct lines *lines, const struct table_kind *kind)
     return table;
 }
 
-struct table *table_open(struct strings paths, const struct table_kind *kind)
+struct table *table_adopt_first(struct lines *first, struct strings paths,
+                                const struct table_kind *kind)
 {
-    struct table *table = table_adopt(lines_open(paths.items[0]), kind);
+    struct table *table = table_adopt(first, kind);
 
     table->paths = copy_items(paths.items, paths.count, sizeof *paths.items);
     table->n_paths = paths.count;
@@ -27,9 +28,16 @@ struct table *table_open(struct strings paths, const struct table_kind *kind)
     return table;
 }
 
+struct table *table_open(struct strings paths, const struct table_kind *kind)
+{
+    return table_adopt_first(lines_open(paths.items[0]), paths, kind);
+}
+
 void table_close(struct table *table)
 {
-    lines_close(table->lines);
+    if (table->lines)
+        lines_close(table->lines);
+    free(table->held.bytes);
     for (size_t column = 0; column < table->width; column++)
         free(table->columns[column].name);
     free(table->columns);
@@ -90,8 +98,21 @@ static void check_row(struct table *table)
             fail_at(table_place(table), "the column '%s' is empty", table->columns[key].name);
 }
 
+static bool take_held_row(struct table *table)
+{
+    if (table->n_taken == table->held.size)
+        return false;
+    for (size_t i = 0; i < table->fields.count; i++) {
+        table->fields.text[i] = table->held.bytes + table->n_taken;
+        table->n_taken += strlen(table->fields.text[i]) + 1;
+    }
+    return true;
+}
+
 bool table_next(struct table *table)
 {
+    if (!table->lines)
+        return take_held_row(table);
     for (;;) {
         char *line = lines_next(table->lines, NULL);
         if (!line) {
@@ -112,7 +133,7 @@ bool table_next(struct table *table)
 
 struct place table_place(const struct table *table)
 {
-    return lines_place(table->lines);
+    return table->lines ? lines_place(table->lines) : (struct place){table->source, 0};
 }
 
 const char *table_text(const struct table *table, size_t column)

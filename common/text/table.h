@@ -34,6 +34,13 @@ struct lines;
 struct table *table_open(struct strings paths, const struct table_kind *kind);
 /* The same for a file that is open and has only been peeked at; the table takes it over. */
 struct table *table_adopt(struct lines *lines, const struct table_kind *kind);
+/* The same for the first of several files. */
+struct table *table_adopt_first(struct lines *first, struct strings paths,
+                                const struct table_kind *kind);
+/* A table of the kind's key columns that lies in memory. It takes over `fields`, in which each
+ * ends in a NUL. `source` must outlive it. */
+struct table *table_of_fields(struct writer fields, const char *source,
+                              const struct table_kind *kind);
 void table_close(struct table *table);
 
 bool table_has_header(const struct table *table);

@@ -126,6 +126,17 @@ static void set_columns(struct table *table, char *const *names, size_t count)
     table->is_positional = !names;
 }
 
+struct table *table_of_fields(struct writer fields, const char *source,
+                              const struct table_kind *kind)
+{
+    struct table table = {.kind = *kind, .held = fields, .source = source};
+
+    table.fields.text = allocate(kind->n_keys, sizeof *table.fields.text);
+    table.fields.count = kind->n_keys;
+    set_columns(&table, NULL, kind->n_keys);
+    return copy_items(&table, 1, sizeof table);
+}
+
 void table_read_marked_line(struct table *table, char *line)
 {
     char *text = preamble_marked_header(line);

@@ -17,7 +17,10 @@ struct table {
     const char **paths;
     size_t n_paths, next_path;
 
-    struct lines *lines;
+    struct lines *lines; /* NULL for a table in memory, which has the next three */
+    struct writer held;
+    size_t n_taken;
+    const char *source;
     char separator;
     size_t n_skipped; /* 1 if rows begin with a row number */
     size_t n_fields;  /* in each row now being read, row number included */

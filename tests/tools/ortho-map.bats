@@ -11,6 +11,20 @@ pairs() {
     ortho-map --orthologs pairs --all-pairs regulons | rows | cut -f2 | diff - <(tsv Gata1 Hbb-bs Hbb-bt)
 }
 
+@test "GMT is carried as a table of sets, and a wide table is not taken for it" {
+    pairs
+    tsv 'red about GATA1 HBB HBD' 'white TF SPI1' >sets
+    ortho-map --orthologs pairs <sets | diff - <(tsv '#set member' 'red Gata1' 'white Spi1')
+    ortho-map --orthologs pairs --all-pairs sets sets | rows | cut -f2 | diff - <(tsv Gata1 Hbb-bs Hbb-bt Spi1)
+    ortho-map --orthologs pairs "$FORMS/motif2tf/clean.tbl" >expected
+    sed '1s/#//' "$FORMS/motif2tf/clean.tbl" | ortho-map --orthologs pairs | diff expected -
+}
+
+@test "decimal commas become points" {
+    pairs
+    [[ $(printf 'set;member;weight\ns;SPI1;1,5\n' | ortho-map --orthologs pairs | rows) == $(tsv 's Spi1 1.5') ]]
+}
+
 @test "links are carried at both ends, and back" {
     pairs
     tsv '#source target importance' 'SPI1 GATA1 0.5' >links

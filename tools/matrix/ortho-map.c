@@ -3,7 +3,9 @@
 
 #include "base/memory.h"
 #include "cli/cli.h"
+#include "names/sets.h"
 #include "renaming.h"
+#include "text/lines.h"
 #include "text/table.h"
 
 enum { MOST_GENE_COLUMNS = 2 };
@@ -35,8 +37,9 @@ static void find_gene_columns(struct carrier *carrier, const struct table *table
             carrier->description = column;
     }
     if (carrier->n_columns < MAX(asked.count, 1))
-        fail("%s: no such column of genes is found; name it with --column",
-             table_place(table).path);
+        fail("%s: %s; name the column of genes with --column", table_place(table).path,
+             asked.count ? "no such column is found"
+                         : "the column 'gene_name' is missing, and so are 'member' and 'gene'");
 }
 
 /* The evidence for a motif now comes by orthology, which makes it count as extended. */
@@ -64,7 +67,7 @@ static void write_row(const struct carrier *carrier, const struct table *table,
             write_description(row, table_text(table, column),
                               table_text(table, carrier->columns[0]));
         else
-            writer_text(row, table_text(table, column));
+            table_copy_field(table, column, row);
     }
     writer_bytes(row, "", 1);
     if (carrier->is_one_to_one || names_add_new(carrier->written, row->bytes)) {
@@ -115,7 +118,9 @@ int main(int argc, char **argv)
         "ortho-map --orthologs human-mouse.tsv regulons.tsv > regulons-mouse.tsv", options};
     struct cli cli = cli_parse(argc, argv, &program);
     struct renaming *renaming = renaming_read(orthologs, is_reversed);
-    struct table *table = table_open(cli.inputs, &kind);
+    struct table *table = columns.count
+                              ? table_open(cli.inputs, &kind)
+                              : sets_open_table(lines_open(cli.inputs.items[0]), cli.inputs, &kind);
     struct carrier carrier = {renaming, !takes_all, .seen = names_new(table_place(table).path),
                               .written = names_new("")};
     struct writer *out = writer_open(cli.output), row = {0};

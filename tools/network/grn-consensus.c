@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "cli/cli.h"
 #include "names/regulon_name.h"
+#include "names/sets.h"
 #include "stats/sort.h"
 #include "text/kinds.h"
 #include "text/lines.h"
@@ -44,7 +45,8 @@ static struct table *open_run(struct tally *tally, const char *path, size_t run)
     if (run && are_eregulons != tally->are_eregulons)
         fail("%s: eRegulons and regulons do not mix; give runs of one workflow", path);
     tally->are_eregulons = are_eregulons;
-    struct table *table = table_adopt(lines, are_eregulons ? &eregulons_kind : &sets_kind);
+    struct table *table = are_eregulons ? table_adopt(lines, &eregulons_kind)
+                                        : sets_open_table(lines, ONE_STRING(path), &sets_kind);
     if (run)
         return table;
     for (const char *const *name = are_eregulons ? eregulon_scores : regulon_scores; *name; name++)

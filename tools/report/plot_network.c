@@ -3,9 +3,11 @@
 #include "base/groups.h"
 #include "base/memory.h"
 #include "names/regulon_name.h"
+#include "names/sets.h"
 #include "plot_choice.h"
 #include "svg.h"
 #include "text/kinds.h"
+#include "text/lines.h"
 
 enum { TF, REGION, GENE, N_LAYERS };
 enum { USUAL_TOP = 5, USUAL_TARGETS = 10, STEP = 13, SPAN = 170, SORTING_ROUNDS = 8 };
@@ -39,8 +41,8 @@ static double number_or(const struct table *table, size_t column, double otherwi
 /* Plain regulons have no regions, and their names give the TF. */
 static struct network read_network(struct strings paths)
 {
-    const struct table_kind kind = {"regulons", 2, eregulons_kind.columns, "eRegulons sets"};
-    struct table *table = table_open(paths, &kind);
+    const struct table_kind kind = {"regulons", 2, eregulons_kind.columns, "eRegulons sets links"};
+    struct table *table = sets_open_table(lines_open(paths.items[0]), paths, &kind);
     size_t rank = table_find(table, "triplet_rank"), weight = table_find(table, "weight");
     size_t tf_rho = table_find(table, "rho_tf2g"), region_rho = table_find(table, "rho_r2g");
     struct network network = {names_new(table_place(table).path),
