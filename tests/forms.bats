@@ -29,3 +29,7 @@ check() {
     (cd "$FORMS" && ls -d -- */refuse-*) >examples
     rows "$ROOT/tests/forms/facts.txt" | cut -d ' ' -f 1 | sort | diff examples -
 }
+
+@test "every input of every tool takes examples, or has a reason not to" {
+    "$ROOT/tests/forms/unlisted" "$GRNUTILS_BUILD/bin"
+}

@@ -86,10 +86,10 @@ same_as() {
 
 @test "a matrix that is turned or cut short" {
     for type in genes peaks; do
-        mat-cat -q --type $type --transpose "$MATRIX" | awk -v OFS='\t' 'NR > 2 { $1 = "cell" NR } 1' >$type
+        mat-cat -q --type $type --transpose "$MATRIX" | awk -v OFS='\t' 'NR > 2 { $1 = "cell" NR } 1' >"$type.tsv"
     done
-    both_stop transposed RNA=genes
-    stops transposed plus FRAGMENTS= ATAC=peaks
+    both_stop transposed RNA=genes.tsv
+    stops transposed plus FRAGMENTS= ATAC=peaks.tsv
     mat-cat -q "$MATRIX" | gzip >whole.gz
     head -c 2000 whole.gz >cut.gz
     both_stop 'cut short' RNA=cut.gz
