@@ -9,7 +9,7 @@ enum { NEARLY_EMPTY_RATIO = 100 };
 bool survey_applies(const struct matrix_reader *in)
 {
     return !in->model && !in->request.describes_cells && !in->request.holds_changes &&
-           in->form != MATRIX_RANKING &&
+           !in->request.keeps_orientation && in->form != MATRIX_RANKING &&
            (in->request.rows != ANY_ROWS || is_one_of(in->row_kind, "gene region feature"));
 }
 

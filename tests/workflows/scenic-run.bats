@@ -43,8 +43,9 @@ analyse() {
 
 @test "the user's embedding is taken as it is" {
     cp -a "$BASE" run
-    rows "$DATA/labels.tsv" | awk 'BEGIN { print ",UMAP_1,UMAP_2" } { print $1 "," NR "," NR / 4 }' >umap.csv
+    rows "$DATA/labels.tsv" | awk 'BEGIN { print ",UMAP_1,UMAP_2" } { print $1 "," NR "," NR / -4 }' >umap.csv
     analyse OUT=run EMBEDDING=umap.csv
+    run -1 grep warning run/log/embedding.tsv.log
     same_rows <(sed 1d umap.csv | tr , '\t') run/embedding.tsv
 }
 

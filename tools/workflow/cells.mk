@@ -31,9 +31,10 @@ $(OUT)/labels.tsv: $(OUT)/clusters.tsv $(CELL_TYPES)
 endif
 
 ifdef EMBEDDING
+# Rows called features would be taken for counts, and their negative values warned of.
 $(OUT)/embedding.tsv: $(OUT)/rna-cells.txt $(call uses,EMBEDDING)
-	mat-cat --transpose $(EMBEDDING) | mat-select --columns $< | mat-cat --transpose | \
-		sed '1s/^#[a-z]*/#cell/' $(SAVE)
+	mat-cat --transpose $(EMBEDDING) | sed '1s/^#[a-z]*/#axis/' | mat-select --columns $< | \
+		mat-cat --transpose | sed '1s/^#[a-z]*/#cell/' $(SAVE)
 else
 $(OUT)/embedding.tsv: $(ACTIVITY) $(call uses,EMBEDDING EMBED_OPTIONS SEED)
 	cell-embed --seed $(SEED) $(EMBED_OPTIONS) $< $(SAVE)
