@@ -1,7 +1,7 @@
 load ../support/helpers
 
 @test "the example finds most planted TFs, with targets far above chance" {
-    "$ROOT/examples/simulated/run" example >printed
+    MAKEFLAGS=' -- CC=cc' "$ROOT/examples/simulated/run" example >printed
     cat printed
     [[ $(grep -c '^  type.*_direct_+/+ (0\.' printed) == 6 ]]
     read -r found planted < <(awk '/TFs found/ { print $3, $5 + 0 }' printed)
