@@ -62,14 +62,13 @@ static size_t read_bytes(struct lines *in, char *to)
     ssize_t count = bgzf_read(in->file, to, READ_SIZE);
 
     /* htslib gives up its threads where plain gzip follows BGZF, and flags that as an error. It
-     * also does when they lack memory, and then goes on without the blocks that they held. */
-    if (had_threads && !in->file->mt) {
-        if (!in->file->is_gzip)
-            fail_at(in->place, "out of memory in decompression; allow more, or use fewer threads");
+     * also does when they meet a cut or lack memory, and then goes on without the blocks that they
+     * held. */
+    bool lost_threads = had_threads && !in->file->mt;
+    if (lost_threads && in->file->is_gzip)
         in->file->errcode = 0;
-    }
     /* htslib can report a damaged block as a clean end, and only warns of a missing last block. */
-    if (count < 0 || in->file->errcode) {
+    if (count < 0 || in->file->errcode || (lost_threads && !in->file->is_gzip)) {
         compression_rule_out_memory();
         fail_at(place_of(in, in->end),
                 in->file->is_compressed
