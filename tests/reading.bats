@@ -87,6 +87,36 @@ warns() {
     search-space --genes "$FORMS/annotation/clean.gtf" regions 2>&1 | grep 'for a header'
 }
 
+@test "headers in capitals or of several words" {
+    tsv '#set member' 's SPI1' >expected
+    for header in 'PATHWAY,GENE' 'Gene Set,Gene Symbol' 'GS_NAME,GENE_SYMBOL'; do
+        printf '%s\ns,SPI1\n' "$header" | grn-export --to gmt | diff <(grn-export --to gmt expected) -
+    done
+    printf 'Gene name,Mouse gene name\nPAX5,Pax5\n' >pairs
+    refuses "'SPI1' against 'PAX5'" -- ortho-map --orthologs pairs expected
+    printf 'Gene stable ID,Gene name,Mouse gene name\nSPI1,a,b\n' >pairs
+    ortho-map --orthologs pairs expected 2>&1 | grep "of 3 columns, 'Gene stable ID' .* 'Gene name' for the new"
+}
+
+@test "what R, pandas and spreadsheets write for a missing value is no label, gene or TF" {
+    for blank in NA N/A NaN '<NA>' '#N/A' '#REF!'; do
+        [[ $(tsv "$A None" "$B $blank" | cell-labels | rows) == $(tsv "$A None") ]]
+        tsv 'SPI1 nan' "PAX5 $blank" >pairs
+        [[ $(mat-select --names --orthologs pairs "$FORMS/matrix/clean.tsv" | rows) == nan ]]
+        [[ $(tsv '#set motif member' 's m g' | cistrome --annotation <(tsv 'm SPI1' "m $blank") | rows) == $(tsv 'SPI1 g') ]]
+    done
+    [[ $(tsv "$A 0" "$B nan" | cell-labels | rows) == $(tsv "$A 0") ]]
+}
+
+@test "the header of a sample sheet may have any case and order" {
+    touch rna
+    for sheet in 'SAMPLE,RNA s1,rna' 'condition,rna,sample ill,rna,s1' 'rna,sample rna,s1' \
+        'sample_id,rna s1,rna' 'Sample~Name,rna s1,rna' 's1,rna' 'donor,RNA,age s1,rna,3'; do
+        tr ' ~' '\n ' <<<"$sheet" >sheet.csv
+        [[ $(sample-sheet --column rna sheet.csv | rows) == s1$'\t'*rna ]]
+    done
+}
+
 @test "dates, negative values and empty cells draw one warning each, from any form" {
     tsv '#gene a b c' '1-Mar 1 0 0' 'Sep-02 -1 0 2' 'SEPT7 1e-04 0 -3' 'Dec1 1 0 1' >dense
     mat-cat --to sparse dense -o sparse

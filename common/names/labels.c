@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "names/join.h"
+#include "text/header.h"
 #include "text/lines.h"
 #include "text/table.h"
 
@@ -87,7 +88,7 @@ static struct listed read_listed(const char *path, const char *column_name, cons
         if (is_one_of(table_text(table, cell_column), "barcode Barcode cell Cell"))
             fail_at(table_place(table),
                     "this looks like a header; keep one, with no lines above it");
-        if (!*text || same_text(text, "NA")) {
+        if (header_is_blank(text) || same_text(text, "nan")) {
             n_unlabelled++;
             continue;
         }

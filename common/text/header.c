@@ -7,26 +7,44 @@
 
 static const char column_words[] =
     "ID TF TFs V1 V2 V3 V4 X1 X2 barcode barcodes cell cell_id cell_type cells celltype chr chrom "
-    "chromosome cluster end eregulon factor feature gene gene_id gene_name gene_set gene_symbol "
+    "chromosome cluster condition end eregulon factor feature gene gene_id gene_name gene_set "
+    "gene_symbol "
     "genes geneset gs_name id index label length marker member module motif name names pathway "
-    "peak region regions regulator regulon sample seqnames set signature size source start symbol "
+    "peak region regions regulator regulon sample sample_id seqnames set signature size source "
+    "start symbol "
     "target term tf tfs x";
+static const char capitals[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+static bool is_column_word_in_any_case(const char *field)
+{
+    char *plain = copy_text(field);
+
+    for (char *letter = plain; *letter; letter++)
+        *letter = (char)(*letter == ' ' ? '_' : tolower((unsigned char)*letter));
+    const char *space = strrchr(field, ' ');
+    bool found = is_one_of(plain, column_words) ||
+                 (space && is_one_of(plain + (space + 1 - field), "id name symbol"));
+    free(plain);
+    return found;
+}
 
 bool header_is_column_word(const char *field)
 {
-    char *lowered = copy_text(field);
+    bool may_be_gene = *field && !strpbrk(field, " _") && strpbrk(field + 1, capitals);
 
-    lowered[0] = (char)tolower((unsigned char)lowered[0]);
-    bool found = is_one_of(field, column_words) || is_one_of(lowered, column_words);
-    free(lowered);
-    return found;
+    return is_one_of(field, column_words) || (!may_be_gene && is_column_word_in_any_case(field));
+}
+
+bool header_is_blank(const char *field)
+{
+    return !*field || is_one_of(field, "NA N/A n/a NaN <NA> #N/A #NV #NAME? #REF! #VALUE! #DIV/0! "
+                                       "#NUM! #NULL!");
 }
 
 bool header_is_missing_value(const char *field)
 {
-    return !*field || *field == '#' ||
-           is_one_of(field,
-                     "NA N/A n/a na NaN nan <NA> None none NULL null Inf inf -Inf -inf . - ?");
+    return header_is_blank(field) || *field == '#' ||
+           is_one_of(field, "na nan None none NULL null Inf inf -Inf -inf . - ?");
 }
 
 bool header_counts_up(char *const *fields, size_t count)
@@ -109,5 +127,9 @@ enum header_verdict header_judge(const struct table_kind *kind, const struct fie
     if (names_keys(kind, first))
         return first->count > 1 || islower((unsigned char)*first->text[0]) ? IS_HEADER
                                                                            : MAY_BE_HEADER;
+    /* One such word in capitals may be a gene, but hardly two. */
+    if (first->count > 1 && is_column_word_in_any_case(first->text[0]) &&
+        is_column_word_in_any_case(first->text[1]))
+        return MAY_BE_HEADER;
     return has_numeral(second, 1) && !resembles(first, second) ? MAY_BE_HEADER : IS_ROW;
 }

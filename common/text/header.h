@@ -5,9 +5,12 @@
 #include "text/fields.h"
 #include "text/table.h"
 
-/* Whether people call a key column so: gene, Barcode, TF. Not in capitals, since SET is a gene. */
+/* Whether people call a key column so: gene, Barcode, TF. Not in capitals, since SET is a gene.
+ * Several words may be joined by spaces: Cell Type, Mouse gene name. */
 bool header_is_column_word(const char *field);
-/* Empty, or NA, None, #N/A and the like. */
+/* Empty, or what R, pandas and spreadsheets write for that: NA, NaN, #N/A, #REF! ... No name is. */
+bool header_is_blank(const char *field);
+/* Those, and None, nan, a dash and the like, which may be names too. */
 bool header_is_missing_value(const char *field);
 /* Whether the fields are 0, 1, 2 ... or 1, 2, 3 ..., as programs name unnamed columns. */
 bool header_counts_up(char *const *fields, size_t count);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "names/sample_sheet.h"
+#include "text/header.h"
 #include "text/table.h"
 
 /* A name for each cell or sample. */
@@ -66,20 +67,20 @@ static void assign(struct column *column, const struct names *samples, uint32_t 
 static void assign_from_sheet(struct column *column, const struct names *samples, const char *path,
                               const char *name)
 {
-    static const struct table_kind kind = {"samples", 1, "sample condition"};
-    struct table *sheet = table_open(ONE_STRING(path), &kind);
-    size_t position = table_require(sheet, name,
-                                    "name the column with --condition-column or "
-                                    "--pair-column");
-    size_t key = table_find(sheet, "sample");
+    size_t key;
+    struct table *sheet = sample_sheet_open(path, "sample condition", &key);
+    size_t position = sample_sheet_column(sheet, name);
     struct names *listed = names_new(path);
 
-    key = key == TABLE_ABSENT ? 0 : key;
+    if (position == TABLE_ABSENT)
+        fail("%s: the column '%s' is missing; name the column with --condition-column or "
+             "--pair-column",
+             table_place(sheet).path, name);
     while (table_next(sheet)) {
         uint32_t sample = names_find(samples, table_text(sheet, key));
         const char *value = table_text(sheet, position);
         names_add(listed, table_text(sheet, key));
-        if (sample != NO_NAME && *value && !same_text(value, "NA"))
+        if (sample != NO_NAME && !header_is_blank(value))
             assign(column, samples, sample, value, name);
     }
     for (size_t sample = 0; sample < samples->count; sample++)

@@ -2,13 +2,9 @@
 
 #include "base/memory.h"
 #include "stats/sort.h"
+#include "text/header.h"
 #include "text/lines.h"
 #include "text/table.h"
-
-static bool is_missing(const char *name)
-{
-    return !*name || same_text(name, "NA");
-}
 
 static void index_pairs(struct renaming *renaming, uint64_t *pairs, size_t n_pairs)
 {
@@ -42,9 +38,13 @@ struct renaming *renaming_read(const char *path, bool is_reversed)
 
     renaming->old = names_new(lines_display_name(path));
     renaming->new = names_new(lines_display_name(path));
+    if (table_width(table) > 2 && table_has_header(table))
+        note("%s: of %zu columns, '%s' is taken for the old names and '%s' for the new",
+             renaming->old->source, table_width(table), table_column_name(table, is_reversed),
+             table_column_name(table, !is_reversed));
     while (table_width(table) >= 2 && table_next(table)) {
         const char *old = table_text(table, is_reversed), *new = table_text(table, !is_reversed);
-        if (is_missing(old) || is_missing(new))
+        if (header_is_blank(old) || header_is_blank(new))
             continue;
         pairs = reserve(pairs, &capacity, n_pairs + 1, sizeof *pairs);
         pairs[n_pairs++] =

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "stats/sort.h"
+#include "text/header.h"
 #include "text/table.h"
 
 enum { CLASS_BITS = 5, MOST_TFS = 1 << (32 - CLASS_BITS) };
@@ -44,7 +45,8 @@ static struct layout layout_of(struct table *table)
 
 static bool is_empty(const struct table *table, size_t column)
 {
-    return !*table_text(table, column) || same_text(table_text(table, column), "None");
+    return header_is_blank(table_text(table, column)) ||
+           same_text(table_text(table, column), "None");
 }
 
 /* 0 for a line outside the limits. A missing q-value or identity is no objection. */
