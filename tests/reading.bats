@@ -211,7 +211,7 @@ warns() {
 }
 
 @test "BGZF that is cut inside a block is said to be cut, on threads too" {
-    { echo '>a' && seq 400000 | tr 0-9 ACGTACGTAC; } | bgzip >whole.gz
+    { echo '>a' && seq 400000 | sed y,0123456789,ACGTACGTAC,; } | bgzip >whole.gz
     for share in 60 75 90; do
         head -c $(($(wc -c <whole.gz) * share / 100)) whole.gz >cut.gz
         refuses cut.gz 'cut short' -- fasta-sizes --threads 2 cut.gz
