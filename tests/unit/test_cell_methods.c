@@ -66,17 +66,18 @@ static void test_tsne_kernels(void)
 
     for (size_t i = 0; i < COUNT; i++) {
         size_t other = others[i] = (uint32_t)(i * 7 % COUNT);
-        bodies[i] = (struct body){places[2 * other], places[2 * other + 1], masses[i]};
+        bodies[other] = (struct body){places[2 * other], places[2 * other + 1], masses[i]};
         group.x[i % GROUP] = places[2 * (i % GROUP)];
         group.y[i % GROUP] = places[2 * (i % GROUP) + 1];
     }
-    SIMD_PICK(tsne_repel)(&group, bodies, COUNT, &pushes, sums);
+    SIMD_PICK(tsne_repel)(&group, bodies, others, COUNT, &pushes, sums);
     for (size_t cell = 0; cell < GROUP; cell++) {
         float pull[2];
         double rest[5] = {sums[cell], pushes.x[cell], pushes.y[cell]};
         SIMD_PICK(tsne_attract)(places, cell, (struct sparse_row){COUNT, others, masses}, pull);
         for (size_t i = 0; i < COUNT; i++) {
-            double dx = group.x[cell] - bodies[i].x, dy = group.y[cell] - bodies[i].y;
+            double dx = group.x[cell] - bodies[others[i]].x,
+                   dy = group.y[cell] - bodies[others[i]].y;
             double q = 1 / (1 + dx * dx + dy * dy), terms[] = {1, q * dx, q * dy, dx, dy};
             for (size_t j = 0; j < COUNT_OF(terms); j++)
                 rest[j] -= masses[i] * q * terms[j];

@@ -34,9 +34,11 @@ struct body {
     float x, y, mass;
 };
 
-/* With q = 1 / (1 + squared distance): sums of mass x q^2 x (place - body), and of mass x q. */
+/* With q = 1 / (1 + squared distance): sums of mass x q^2 x (place - body), and of mass x q, over
+ * the `count` bodies numbered in `seen`. */
 typedef void repulsion_kernel(const struct group_places *places, const struct body *bodies,
-                              size_t count, struct group_places *forces, float *sums);
+                              const uint32_t *seen, size_t count, struct group_places *forces,
+                              float *sums);
 SIMD_DECLARE(repulsion_kernel, tsne_repel);
 
 /* For one cell: the sum over its edges, a multiple of 16, of weight x q x (place - other).

@@ -4,6 +4,8 @@
 
 #define LONGEST_MOVE 4.0F
 
+enum { EDGES_AHEAD = 1024 }; /* rows are read one after the other */
+
 SIMD_INLINE floats clipped(floats move)
 {
     return floats_min(floats_max(move, floats_splat(-LONGEST_MOVE)), floats_splat(LONGEST_MOVE));
@@ -73,14 +75,16 @@ void SIMD_NAME(umap_move)(const struct umap_epoch *epoch, uint32_t first,
 }
 
 void SIMD_NAME(tsne_repel)(const struct group_places *places, const struct body *bodies,
-                           size_t count, struct group_places *forces, float *sums)
+                           const uint32_t *seen, size_t count, struct group_places *forces,
+                           float *sums)
 {
     for (size_t lane = 0; lane < GROUP; lane += SIMD_WIDTH) {
         floats x = floats_load(places->x + lane), y = floats_load(places->y + lane);
         floats force_x = {0}, force_y = {0}, sum = {0};
         for (size_t i = 0; i < count; i++) {
-            floats dx = x - bodies[i].x, dy = y - bodies[i].y;
-            floats q = 1 / (1 + dx * dx + dy * dy), weight = bodies[i].mass * q;
+            const struct body *body = &bodies[seen[i]];
+            floats dx = x - body->x, dy = y - body->y;
+            floats q = 1 / (1 + dx * dx + dy * dy), weight = body->mass * q;
             sum += weight;
             force_x += weight * q * dx;
             force_y += weight * q * dy;
@@ -131,6 +135,8 @@ void SIMD_NAME(tsne_attract)(const float *places, size_t cell, struct sparse_row
     floats sum_x[SIMD_PARTS] = {{0}}, sum_y[SIMD_PARTS] = {{0}};
 
     for (size_t first = 0; first < edges.count; first += SIMD_LANES) {
+        __builtin_prefetch(edges.columns + first + EDGES_AHEAD);
+        __builtin_prefetch(edges.values + first + EDGES_AHEAD);
         FOR_EACH_PART (part) {
             floats x, y;
             gather_places(places, edges.columns + first + part * SIMD_WIDTH, &x, &y);

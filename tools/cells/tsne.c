@@ -1,5 +1,5 @@
 /* t-SNE (van der Maaten and Hinton 2008), with repulsion summed over a tree (van der Maaten 2014).
- * The 16 cells of a leaf share one walk through the tree and one list of bodies. */
+ * The 16 cells of a leaf share one list of bodies, which serves for a few iterations. */
 #include "layout.h"
 
 #include <math.h>
@@ -12,6 +12,8 @@
 #include "threads/parallel.h"
 
 enum { DEFAULT_ITERATIONS = 1000, ITERATIONS_PER_TREE = 8, NODES_AT_ONCE = 32 };
+/* Cells are renumbered when their groups have formed, and again whenever they have drifted. */
+enum { FIRST_RENUMBERING = 4 * ITERATIONS_PER_TREE, RENUMBERING_GAP = 32 * ITERATIONS_PER_TREE };
 
 #define EXAGGERATION 12.0F
 #define START_SPREAD 1e-4
@@ -20,6 +22,8 @@ enum { DEFAULT_ITERATIONS = 1000, ITERATIONS_PER_TREE = 8, NODES_AT_ONCE = 32 };
  * to which SMOOTHNESS is added: the kernel hardly bends within much less than 1. */
 #define OPENING 0.5F
 #define SMOOTHNESS 0.25F
+/* The lists of bodies are made anew once the layout's diagonal squared has grown this much. */
+#define MOST_GROWTH 1.25F
 
 _Static_assert((int)TREE_LEAF == (int)GROUP, "a leaf fills the lanes of the kernel");
 
@@ -33,15 +37,23 @@ struct coordinate {
     float attraction, repulsion, velocity, gain;
 };
 
+/* The bodies that a leaf sees: every cell once, singly or within a node. */
+struct view {
+    uint32_t *bodies;
+    size_t count, capacity;
+};
+
 struct layout {
     struct sparse graph;            /* rows padded to multiples of 16 */
     struct points places;           /* without padding */
     struct coordinate *coordinates; /* beside each value of `places` */
+    uint32_t *origins;              /* each cell's number in the input */
     struct tree *tree;              /* of places a few iterations old */
     struct summary *summaries;      /* of each node, up to date */
-    struct body *cells;             /* in the tree's order */
-    struct body **seen;             /* of each thread */
-    double *sums;                   /* of q, for each node that is a leaf */
+    struct body *bodies;            /* the cells in the tree's order, then the nodes */
+    struct view *views;             /* for each node that is a leaf */
+    bool needs_views;
+    double *sums; /* of q, for each node that is a leaf */
 };
 
 static bool is_leaf(const struct tree_box *node)
@@ -69,8 +81,8 @@ static void summarise(struct layout *layout)
         struct summary sum = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
         for (size_t i = node->first; is_leaf(node) && i < node->end; i++) {
             const float *at = point_at(&layout->places, tree->order[i]);
-            layout->cells[i] = (struct body){at[0], at[1], 1};
-            include_in(&sum, &(struct summary){layout->cells[i], {at[0], at[1]}, {at[0], at[1]}});
+            layout->bodies[i] = (struct body){at[0], at[1], 1};
+            include_in(&sum, &(struct summary){layout->bodies[i], {at[0], at[1]}, {at[0], at[1]}});
         }
         if (!is_leaf(node)) {
             include_in(&sum, &layout->summaries[index + 1]);
@@ -81,11 +93,12 @@ static void summarise(struct layout *layout)
         sum.body.y /= sum.body.mass;
         sum.reach = (width * width + height * height) / OPENING - SMOOTHNESS;
         layout->summaries[index] = sum;
+        layout->bodies[layout->places.count + index] = sum.body;
     }
 }
 
-/* Every cell once, singly or within a body; those of the leaf itself singly. */
-static size_t list_bodies(const struct layout *layout, size_t leaf, struct body *seen)
+/* The cells of the leaf itself are seen singly. */
+static void list_bodies(const struct layout *layout, size_t leaf, struct view *view)
 {
     const struct summary own = layout->summaries[leaf];
     size_t count = 0;
@@ -95,32 +108,34 @@ static size_t list_bodies(const struct layout *layout, size_t leaf, struct body 
         const struct summary *other = &layout->summaries[index];
         float x = MIN(other->body.x, own.high[0]), y = MIN(other->body.y, own.high[1]);
         float dx = other->body.x - MAX(x, own.low[0]), dy = other->body.y - MAX(y, own.low[1]);
+        view->bodies = reserve(view->bodies, &view->capacity, count + TREE_LEAF, sizeof(uint32_t));
         if (dx * dx + dy * dy > other->reach && (leaf < index || leaf >= node->after)) {
-            seen[count++] = other->body;
+            view->bodies[count++] = (uint32_t)(layout->places.count + index);
             index = node->after;
             continue;
         }
-        if (is_leaf(node)) {
-            memcpy(seen + count, layout->cells + node->first, TREE_LEAF * sizeof *seen);
-            count += node->end - node->first;
-        }
+        for (uint32_t cell = node->first; is_leaf(node) && cell < node->end; cell++)
+            view->bodies[count++] = cell;
         index++;
     }
-    return count;
+    view->count = count;
 }
 
-static void find_leaf_forces(const struct layout *layout, size_t leaf, struct body *seen)
+static void find_leaf_forces(const struct layout *layout, size_t leaf)
 {
     const struct tree_box *node = &layout->tree->nodes[leaf];
+    struct view *view = &layout->views[leaf];
     struct group_places places = {0}, pushes;
     float sums[GROUP];
     size_t count = node->end - node->first;
 
     for (size_t lane = 0; lane < count; lane++) {
-        places.x[lane] = layout->cells[node->first + lane].x;
-        places.y[lane] = layout->cells[node->first + lane].y;
+        places.x[lane] = layout->bodies[node->first + lane].x;
+        places.y[lane] = layout->bodies[node->first + lane].y;
     }
-    SIMD_PICK(tsne_repel)(&places, seen, list_bodies(layout, leaf, seen), &pushes, sums);
+    if (layout->needs_views)
+        list_bodies(layout, leaf, view);
+    SIMD_PICK(tsne_repel)(&places, layout->bodies, view->bodies, view->count, &pushes, sums);
     layout->sums[leaf] = 0;
     for (size_t lane = 0; lane < count; lane++) {
         size_t cell = layout->tree->order[node->first + lane];
@@ -138,11 +153,12 @@ static void find_forces(void *context, size_t batch, size_t thread)
     size_t end = MIN((batch + 1) * NODES_AT_ONCE, layout->tree->n_nodes);
     attraction_kernel *attract = SIMD_PICK(tsne_attract);
 
+    (void)thread;
     for (size_t index = batch * NODES_AT_ONCE; index < end; index++) {
         const struct tree_box *node = &layout->tree->nodes[index];
         if (!is_leaf(node))
             continue;
-        find_leaf_forces(layout, index, layout->seen[thread]);
+        find_leaf_forces(layout, index);
         for (size_t cell = node->first; cell < node->end; cell++) {
             float pull[2];
             attract(layout->places.values, cell, sparse_get_row(&layout->graph, cell), pull);
@@ -172,21 +188,54 @@ static void take_step(struct layout *layout, bool is_early)
     }
 }
 
-static struct sparse pad_rows(const struct sparse *graph)
+/* Row i of the result is row order[i], with its cells numbered alike, and padded with edges of no
+ * weight. */
+static struct sparse arrange_rows(const struct sparse *graph, const uint32_t *order)
 {
-    struct sparse padded = {graph->n_rows, graph->n_columns,
-                            allocate(graph->n_rows + 1, sizeof(size_t))};
+    size_t count = graph->n_rows;
+    struct sparse arranged = {count, count, allocate(count + 1, sizeof(size_t))};
+    uint32_t *number_of = allocate(count, sizeof *number_of);
 
-    for (size_t row = 0; row < graph->n_rows; row++)
-        padded.first[row + 1] = padded.first[row] + round_up(sparse_get_row(graph, row).count, 16);
-    padded.columns = allocate_aligned(sparse_count(&padded), sizeof *padded.columns);
-    padded.values = allocate_aligned(sparse_count(&padded), sizeof *padded.values);
-    for (size_t row = 0; row < graph->n_rows; row++) {
-        struct sparse_row edges = sparse_get_row(graph, row);
-        memcpy(padded.columns + padded.first[row], edges.columns, edges.count * sizeof(uint32_t));
-        memcpy(padded.values + padded.first[row], edges.values, edges.count * sizeof(float));
+    for (uint32_t row = 0; row < count; row++) {
+        number_of[order[row]] = row;
+        arranged.first[row + 1] =
+            arranged.first[row] + round_up(sparse_get_row(graph, order[row]).count, 16);
     }
-    return padded;
+    arranged.columns = allocate_aligned(sparse_count(&arranged), sizeof *arranged.columns);
+    arranged.values = allocate_aligned(sparse_count(&arranged), sizeof *arranged.values);
+    for (size_t row = 0; row < count; row++) {
+        struct sparse_row edges = sparse_get_row(graph, order[row]);
+        for (size_t i = 0; i < edges.count; i++)
+            arranged.columns[arranged.first[row] + i] = number_of[edges.columns[i]];
+        memcpy(arranged.values + arranged.first[row], edges.values, edges.count * sizeof(float));
+    }
+    free(number_of);
+    return arranged;
+}
+
+/* Item i becomes item order[i] of before. */
+static void rearrange(void *items, const uint32_t *order, size_t count, size_t size)
+{
+    char *before = copy_items(items, count, size);
+
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)items + i * size, before + order[i] * size, size);
+    free(before);
+}
+
+/* Number the cells in the tree's order, so that an edge leads to a place that is in the cache. */
+static void renumber(struct layout *layout, const struct sparse *input_graph)
+{
+    size_t count = layout->places.count;
+    uint32_t *order = layout->tree->order;
+
+    rearrange(layout->places.values, order, count, 2 * sizeof(float));
+    rearrange(layout->coordinates, order, count, 2 * sizeof(struct coordinate));
+    rearrange(layout->origins, order, count, sizeof(uint32_t));
+    for (uint32_t cell = 0; cell < count; cell++)
+        order[cell] = cell;
+    sparse_free(&layout->graph);
+    layout->graph = arrange_rows(input_graph, layout->origins);
 }
 
 static struct points starting_places(const struct points *start, uint64_t seed)
@@ -205,43 +254,65 @@ static struct points starting_places(const struct points *start, uint64_t seed)
     return places;
 }
 
+static void descend(struct layout *layout, const struct sparse *input_graph, size_t n_iterations)
+{
+    float viewed_extent = 0;
+
+    for (size_t iteration = 0, n_early = n_iterations / 4; iteration < n_iterations; iteration++) {
+        for (size_t i = 0; (!iteration || iteration == n_early) && i < 2 * layout->places.count;
+             i++)
+            layout->coordinates[i] = (struct coordinate){.gain = 1};
+        bool is_tree_new = iteration % ITERATIONS_PER_TREE == 0;
+        if (is_tree_new) {
+            tree_free(layout->tree);
+            layout->tree = tree_build(&layout->places);
+        }
+        if (iteration % RENUMBERING_GAP == FIRST_RENUMBERING)
+            renumber(layout, input_graph);
+        summarise(layout);
+        float extent = layout->summaries[0].reach + SMOOTHNESS;
+        layout->needs_views = is_tree_new || extent > MOST_GROWTH * viewed_extent;
+        viewed_extent = layout->needs_views ? extent : viewed_extent;
+        parallel_for((layout->tree->n_nodes - 1) / NODES_AT_ONCE + 1, find_forces, layout);
+        take_step(layout, iteration < n_early);
+        progress_add(1);
+    }
+}
+
 struct points tsne_layout(const struct sparse *graph, const struct points *start,
                           size_t n_iterations, uint64_t seed)
 {
     size_t count = start->count, most_nodes = 2 * (count / TREE_LEAF + 1);
-    struct layout layout = {.graph = pad_rows(graph),
-                            .places = starting_places(start, seed),
+    struct layout layout = {.places = starting_places(start, seed),
                             .coordinates = allocate(2 * count, sizeof(struct coordinate)),
+                            .origins = allocate(count, sizeof(uint32_t)),
                             .summaries = allocate(most_nodes, sizeof(struct summary)),
-                            .cells = allocate(count + TREE_LEAF, sizeof(struct body)),
-                            .seen = allocate(parallel_threads(), sizeof(struct body *)),
+                            .bodies = allocate(count + most_nodes, sizeof(struct body)),
+                            .views = allocate(most_nodes, sizeof(struct view)),
                             .sums = allocate(most_nodes, sizeof(double))};
+    struct points places = {count, 2, 2, allocate(2 * count, sizeof(float))};
 
-    for (size_t thread = 0; thread < parallel_threads(); thread++)
-        layout.seen[thread] = allocate(count + TREE_LEAF, sizeof(struct body));
+    for (uint32_t cell = 0; cell < count; cell++)
+        layout.origins[cell] = cell;
+    layout.graph = arrange_rows(graph, layout.origins);
     n_iterations = n_iterations ? n_iterations : DEFAULT_ITERATIONS;
     progress_start("iterations", n_iterations);
-    for (size_t iteration = 0, n_early = n_iterations / 4; iteration < n_iterations; iteration++) {
-        for (size_t i = 0; (!iteration || iteration == n_early) && i < 2 * count; i++)
-            layout.coordinates[i] = (struct coordinate){.gain = 1};
-        if (iteration % ITERATIONS_PER_TREE == 0) {
-            tree_free(layout.tree);
-            layout.tree = tree_build(&layout.places);
-        }
-        summarise(&layout);
-        parallel_for((layout.tree->n_nodes - 1) / NODES_AT_ONCE + 1, find_forces, &layout);
-        take_step(&layout, iteration < n_early);
-        progress_add(1);
-    }
+    descend(&layout, graph, n_iterations);
     progress_end();
-    for (size_t thread = 0; thread < parallel_threads(); thread++)
-        free(layout.seen[thread]);
+    for (size_t cell = 0; cell < count; cell++)
+        memcpy(point_at(&places, layout.origins[cell]), point_at(&layout.places, cell),
+               2 * sizeof(float));
+
+    for (size_t node = 0; node < most_nodes; node++)
+        free(layout.views[node].bodies);
     sparse_free(&layout.graph);
+    points_free(&layout.places);
     tree_free(layout.tree);
     free(layout.coordinates);
+    free(layout.origins);
     free(layout.summaries);
-    free(layout.cells);
-    free(layout.seen);
+    free(layout.bodies);
+    free(layout.views);
     free(layout.sums);
-    return layout.places;
+    return places;
 }
