@@ -50,6 +50,16 @@ static void test_dense_kernels(size_t count)
         entropy += to[i] * portable_log(to[i]);
     }
     CHECK_CLOSE(found, entropy, 1e-5);
+
+    double largest = -INFINITY, product = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmax(largest, factors[i] = from[i] - 10);
+    CHECK(SIMD_PICK(lower_to_zero)(factors, count) == largest);
+    for (size_t i = 0; i < count; i++) {
+        CHECK(factors[i] == from[i] - 10 - (float)largest);
+        product += (double)to[i] * factors[i];
+    }
+    CHECK_CLOSE(SIMD_PICK(dot_product)(to, factors, count), product, 1e-5);
     points_free(&points);
     points_free(&result);
 }

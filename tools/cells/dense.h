@@ -9,6 +9,14 @@
 typedef float exponentials_kernel(const float *from, float factor, size_t count, float *to);
 SIMD_DECLARE(exponentials_kernel, exponentials);
 
+/* Take the largest value off all, and return it. Past `count` they become 0. */
+typedef float lowering_kernel(float *values, size_t count);
+SIMD_DECLARE(lowering_kernel, lower_to_zero);
+
+/* Past `count`, `a` must be 0 and `b` finite. */
+typedef float dot_kernel(const float *a, const float *b, size_t count);
+SIMD_DECLARE(dot_kernel, dot_product);
+
 /* sum = the sum over the points of weights[point x step] x that point; a whole stride is written.
  */
 typedef void combination_kernel(const struct points *points, const float *weights, size_t step,

@@ -22,6 +22,41 @@ float SIMD_NAME(exponentials)(const float *from, float factor, size_t count, flo
     return lanes_sum(sums);
 }
 
+float SIMD_NAME(lower_to_zero)(float *values, size_t count)
+{
+    floats top = floats_splat(values[0]);
+    float largest = values[0];
+
+    for (size_t at = 0; at < count; at += SIMD_WIDTH)
+        top = floats_max(
+            floats_select(lane_numbers(0) < (int32_t)(count - at), floats_load(values + at), top),
+            top);
+    UNROLLED
+    for (size_t lane = 0; lane < SIMD_WIDTH; lane++)
+        largest = top[lane] > largest ? top[lane] : largest;
+    for (size_t first = 0; first < count; first += SIMD_LANES) {
+        FOR_EACH_PART (part) {
+            float *at = values + first + part * SIMD_WIDTH;
+            floats_store(at, floats_select(lane_numbers(part) < (int32_t)(count - first),
+                                           floats_load(at) - largest, (floats){0}));
+        }
+    }
+    return largest;
+}
+
+float SIMD_NAME(dot_product)(const float *a, const float *b, size_t count)
+{
+    floats sums[SIMD_PARTS] = {{0}};
+
+    for (size_t first = 0; first < count; first += SIMD_LANES) {
+        FOR_EACH_PART (part) {
+            size_t at = first + part * SIMD_WIDTH;
+            sums[part] += floats_load(a + at) * floats_load(b + at);
+        }
+    }
+    return lanes_sum(sums);
+}
+
 SIMD_INLINE void combine_vectors(const struct points *points, const float *weights, size_t step,
                                  size_t first, size_t n_vectors, float *sum)
 {

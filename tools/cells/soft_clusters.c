@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/groups.h"
 #include "base/memory.h"
 #include "dense.h"
 #include "neighbours/kernels.h"
@@ -93,8 +94,8 @@ static void move_centres(struct soft_clusters *clusters)
     size_t size = clusters->centres.count * clusters->centres.stride;
     double *sums = allocate(size, sizeof *sums);
 
-    soft_clusters_sum(clusters, &clusters->directions, clusters->order, clusters->directions.count,
-                      sums);
+    soft_clusters_sum(clusters, &clusters->directions, clusters->all_cells,
+                      clusters->directions.count, sums);
     for (size_t i = 0; i < size; i++)
         clusters->centres.values[i] = (float)sums[i];
     scale_to_length_one(&clusters->centres);
@@ -115,7 +116,7 @@ static void seed_centres(struct soft_clusters *clusters)
         memcpy(point_at(&clusters->centres, centre), point_at(cells, chosen),
                cells->stride * sizeof(float));
         SIMD_PICK(squared_distances)
-        (cells, point_at(cells, chosen), clusters->order, cells->count, squared);
+        (cells, point_at(cells, chosen), clusters->all_cells, cells->count, squared);
         for (size_t cell = 0; cell < cells->count; cell++)
             total += nearest[cell] = centre ? MIN(nearest[cell], squared[cell]) : squared[cell];
         total *= random_uniform(&random);
@@ -140,15 +141,13 @@ static void assign_cell(const struct assignment *job, size_t cell, float *cosine
     const struct soft_clusters *clusters = job->clusters;
     const struct batches *batches = clusters->batches;
     size_t n_clusters = clusters->centres.count, best = 0;
-    float *shares = point_at(&clusters->shares, cell), distance = 0;
+    float *shares = point_at(&clusters->shares, cell);
 
     SIMD_PICK(combine_points)(&job->axes, point_at(&clusters->directions, cell), 1, cosines);
-    float largest = cosines[0];
-    for (size_t i = 1; i < n_clusters; i++) {
-        best = cosines[i] > largest ? i : best;
-        largest = MAX(cosines[i], largest);
-    }
+    float largest = SIMD_PICK(lower_to_zero)(cosines, n_clusters);
     if (job->width == 0) {
+        while (best + 1 < n_clusters && cosines[best] < 0)
+            best++;
         memset(shares, 0, n_clusters * sizeof *shares);
         shares[best] = 1;
         return;
@@ -158,12 +157,9 @@ static void assign_cell(const struct assignment *job, size_t cell, float *cosine
     for (size_t variable = 1; variable < batches->n_variables; variable++)
         for (size_t i = 0; i < n_clusters; i++)
             favours[i] += point_at(&job->favours, own[variable])[i];
-    for (size_t i = 0; i < n_clusters; i++)
-        cosines[i] -= largest;
     SIMD_PICK(exponentials)(cosines, (float)(2 / job->width), n_clusters, shares);
     float entropy = SIMD_PICK(weigh_shares)(shares, favours, n_clusters);
-    for (size_t i = 0; i < n_clusters; i++)
-        distance -= shares[i] * cosines[i];
+    float distance = -SIMD_PICK(dot_product)(shares, cosines, n_clusters);
     clusters->costs[cell] = 2 * (1 - largest + distance) + job->width * entropy;
 }
 
@@ -174,7 +170,7 @@ static void assign_cells(void *context, size_t batch, size_t thread)
 
     (void)thread;
     for (size_t i = batch * CELLS_AT_ONCE; i < MIN((batch + 1) * CELLS_AT_ONCE, job->count); i++) {
-        size_t coming = job->cells[MIN(i + 1, job->count - 1)];
+        size_t coming = job->cells[MIN(i + CELLS_AHEAD, job->count - 1)];
         point_prefetch(&job->clusters->directions, coming);
         point_prefetch(&job->clusters->shares, coming);
         assign_cell(job, job->cells[i], point_at(&scratch, 0), point_at(&scratch, 1));
@@ -223,10 +219,26 @@ static double *log_excess(const struct soft_clusters *clusters)
     return excess;
 }
 
+/* Random blocks of equal size. Within each the cells rise, as they lie in memory. */
+static struct groups draw_blocks(struct soft_clusters *clusters, size_t n_blocks)
+{
+    size_t count = clusters->directions.count;
+    struct random random = {random_key(clusters->settings->seed, clusters->n_updates++)};
+    uint32_t *block_of = allocate(count, sizeof *block_of);
+
+    for (size_t cell = 0; cell < count; cell++)
+        block_of[cell] = (uint32_t)(cell % n_blocks);
+    random_sample(&random, block_of, count, count);
+    struct groups blocks = groups_by(block_of, n_blocks, NULL, count);
+    free(block_of);
+    return blocks;
+}
+
 /* Share the cells out anew, a block at a time, against the counts of the other blocks. */
 static void assign(struct soft_clusters *clusters, size_t n_blocks, double width)
 {
-    size_t count = clusters->directions.count, n_clusters = clusters->centres.count;
+    size_t n_clusters = clusters->centres.count;
+    struct groups blocks = draw_blocks(clusters, n_blocks);
     struct assignment job = {clusters, points_new(clusters->centres.n_dimensions, n_clusters),
                              points_new(clusters->batches->count, n_clusters), .width = width};
 
@@ -234,8 +246,8 @@ static void assign(struct soft_clusters *clusters, size_t n_blocks, double width
         for (size_t i = 0; i < job.axes.count; i++)
             point_at(&job.axes, i)[cluster] = point_at(&clusters->centres, cluster)[i];
     for (size_t block = 0; block < n_blocks; block++) {
-        job.cells = clusters->order + count * block / n_blocks;
-        job.count = count * (block + 1) / n_blocks - count * block / n_blocks;
+        job.cells = groups_items(&blocks, block);
+        job.count = groups_size(&blocks, block);
         count_cells(clusters, job.cells, job.count, -1);
         double *excess = log_excess(clusters);
         for (size_t i = 0; i < job.favours.count * n_clusters; i++) {
@@ -247,6 +259,7 @@ static void assign(struct soft_clusters *clusters, size_t n_blocks, double width
         parallel_for((job.count + CELLS_AT_ONCE - 1) / CELLS_AT_ONCE, assign_cells, &job);
         count_cells(clusters, job.cells, job.count, 1);
     }
+    groups_free(&blocks);
     points_free(&job.axes);
     points_free(&job.favours);
 }
@@ -276,10 +289,10 @@ struct soft_clusters soft_clusters_new(const struct points *points, const struct
                                          allocate(batches->count * n_clusters, sizeof(double)),
                                      .batch_shares = allocate(batches->count, sizeof(double)),
                                      .costs = allocate(count, sizeof(double)),
-                                     .order = allocate(count, sizeof(uint32_t))};
+                                     .all_cells = allocate(count, sizeof(uint32_t))};
 
     for (uint32_t cell = 0; cell < count; cell++)
-        clusters.order[cell] = cell;
+        clusters.all_cells[cell] = cell;
     for (size_t i = 0; i < count * batches->n_variables; i++)
         clusters.batch_shares[batches->of_cell[i]] += 1 / (double)count;
     set_directions(&clusters, points);
@@ -298,9 +311,7 @@ void soft_clusters_fit(struct soft_clusters *clusters, const struct points *poin
 
     set_directions(clusters, points);
     for (size_t step = 0; step < MOST_STEPS; step++) {
-        struct random random = {random_key(clusters->settings->seed, clusters->n_updates++)};
         move_centres(clusters);
-        random_sample(&random, clusters->order, points->count, points->count);
         assign(clusters, N_BLOCKS, clusters->settings->width);
         objectives[step] = soft_clusters_objective(clusters);
         if (step > WINDOW && fabs(objectives[step - WINDOW] - objectives[step]) <
@@ -317,5 +328,5 @@ void soft_clusters_free(struct soft_clusters *clusters)
     free(clusters->observed);
     free(clusters->batch_shares);
     free(clusters->costs);
-    free(clusters->order);
+    free(clusters->all_cells);
 }

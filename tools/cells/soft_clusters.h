@@ -13,7 +13,7 @@ struct soft_clusters {
     double *observed;         /* [batch * n_clusters + cluster]: the sum of shares */
     double *batch_shares;     /* of all cells */
     double *costs;            /* of each cell: distance and entropy */
-    uint32_t *order;
+    uint32_t *all_cells;      /* 0, 1, 2 ... */
     uint64_t n_updates;
 };
 
