@@ -19,6 +19,7 @@ struct forester {
     float scale;
     int32_t *scaled;
     uint32_t *cells, *spare;
+    uint8_t *bytes; /* of a node's cells, in the page that divides it */
     struct pending *stack;
     size_t stack_capacity, node_capacity;
     double *gains; /* of the tree in hand */
@@ -58,14 +59,17 @@ static size_t partition(const struct forester *forester, const struct forest_nod
 {
     const struct predictor *predictor = forester->search.ground->predictors[split->predictor];
     const uint8_t *page = predictor_page(predictor, split->cut / PAGE_CUTS);
-    uint8_t byte = (uint8_t)(split->cut % PAGE_CUTS);
+    uint8_t byte = (uint8_t)(split->cut % PAGE_CUTS), *bytes = forester->bytes;
     uint32_t *cells = node->cells, *right = forester->spare;
     size_t n_right = 0, n_cells = node->n_cells;
 
+    /* In a loop of their own the look-ups, which miss the cache, do not wait for one another. */
+    for (size_t i = 0; i < n_cells; i++)
+        bytes[i] = page[cells[i]];
     for (size_t i = 0; i < n_cells; i++) {
         uint32_t cell = cells[i];
         cells[i - n_right] = right[n_right] = cell;
-        n_right += page[cell] > byte;
+        n_right += bytes[i] > byte;
     }
     memcpy(cells + n_cells - n_right, right, n_right * sizeof *right);
     return n_cells - n_right;
@@ -99,30 +103,34 @@ static float threshold_of(const struct ground *ground, const struct forest_split
     return predictor_cut_between(predictor, below, above).threshold;
 }
 
-enum { CELLS_AHEAD = 3, BINS_PER_LINE = 16 };
+enum { CELLS_AT_ONCE = 32, BINS_PER_LINE = 16 };
 
-static inline __attribute__((always_inline)) void prefetch_raised_bins(const struct ground *ground,
-                                                                       size_t cell)
-{
-    for (size_t at = ground->raised_starts[cell]; at < ground->raised_starts[cell + 1];
-         at += BINS_PER_LINE)
-        __builtin_prefetch(ground->raised_bins + at);
-}
-
-/* Add or take off the cells of a node. */
+/* Add or take off the cells of a node. They lie far apart, so a batch is asked for at once. */
 static void post_to_ledger(struct forest_search *search, const struct forest_node *node, int sign)
 {
     const struct ground *ground = search->ground;
     uint64_t *ledger = search->ledger;
+    struct {
+        const uint32_t *first, *end;
+        uint64_t entry;
+    } batch[CELLS_AT_ONCE];
 
-    for (size_t i = 0; i < node->n_cells; i++) {
-        size_t cell = node->cells[i];
-        uint64_t entry = search->entries[cell] * (uint64_t)sign;
-        const uint32_t *bins = ground->raised_bins + ground->raised_starts[cell];
-        size_t count = ground->raised_starts[cell + 1] - ground->raised_starts[cell];
-        if (i + CELLS_AHEAD < node->n_cells)
-            prefetch_raised_bins(ground, node->cells[i + CELLS_AHEAD]);
-        _Pragma("GCC unroll 4") for (size_t j = 0; j < count; j++) ledger[bins[j]] += entry;
+    for (size_t done = 0; done < node->n_cells; done += CELLS_AT_ONCE) {
+        size_t count = MIN(CELLS_AT_ONCE, node->n_cells - done);
+        for (size_t i = 0; i < count; i++) {
+            size_t cell = node->cells[done + i];
+            batch[i].first = ground->raised_bins + ground->raised_starts[cell];
+            batch[i].end = ground->raised_bins + ground->raised_starts[cell + 1];
+            batch[i].entry = search->entries[cell] * (uint64_t)sign;
+            for (const uint32_t *bin = batch[i].first; bin < batch[i].end; bin += BINS_PER_LINE)
+                __builtin_prefetch(bin);
+            __builtin_prefetch(batch[i].end);
+        }
+        for (size_t i = 0; i < count; i++) {
+            uint64_t entry = batch[i].entry;
+            _Pragma("GCC unroll 4") for (const uint32_t *bin = batch[i].first, *end = batch[i].end;
+                                         bin < end; bin++) ledger[*bin] += entry;
+        }
     }
 }
 
@@ -211,6 +219,7 @@ static struct forester forester_new(const struct ground *ground, uint32_t own_pr
         .scaled = allocate(n_cells, sizeof(int32_t)),
         .cells = allocate(n_cells, sizeof(uint32_t)),
         .spare = allocate(n_cells, sizeof(uint32_t)),
+        .bytes = allocate(n_cells, 1),
         .stack = allocate(1, sizeof *forester.stack),
         .gains = allocate(n_predictors, sizeof(double))};
     return forester;
@@ -225,6 +234,7 @@ static void forester_free(struct forester *forester)
     free(forester->scaled);
     free(forester->cells);
     free(forester->spare);
+    free(forester->bytes);
     free(forester->stack);
     free(forester->gains);
 }
