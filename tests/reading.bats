@@ -217,3 +217,12 @@ warns() {
         refuses cut.gz 'cut short' -- fasta-sizes --threads 2 cut.gz
     done
 }
+
+@test "a piece of a genome may break off in its last chromosome, but another assembly is refused" {
+    tsv 'chr1 10 20 A 0 +' 'chr2 10 20 B 0 +' 'chr2 900 950 C 0 +' 'chr3 10 20 D 0 +' >genes.bed
+    warns 'breaks off in chr2' gene-bed --sizes <(tsv 'chr1 99' 'chr2 500') genes.bed
+    [[ $(rows result | cut -f 4 | xargs) == 'A B' ]]
+    refuses assembly -- gene-bed --sizes <(tsv 'chr1 99' 'chr2 850') genes.bed
+    refuses assembly -- gene-bed --sizes <(tsv 'chr2 500' 'chr1 99') genes.bed
+    refuses assembly -- gene-bed --sizes <(tsv 'chr1 99' 'chr3 99' 'chr2 500') genes.bed
+}

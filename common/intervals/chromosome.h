@@ -37,4 +37,11 @@ void chromosome_sizes_free(struct chromosome_sizes *sizes);
 void chromosome_check_start(const struct chromosome_sizes *sizes, uint32_t chromosome,
                             int64_t start, struct place place, const char *what);
 
+/* Assemblies differ a little in the length of many chromosomes. A piece of a genome lacks whole
+ * chromosomes, and may break off in its last, so far from the end that this holds. */
+static inline bool chromosome_breaks_off(int64_t length, int64_t farthest_start)
+{
+    return farthest_start >= length / 4 * 5;
+}
+
 #endif

@@ -143,6 +143,28 @@ static uint32_t *choose_names(struct annotation *annotation, const struct names 
     return numbers;
 }
 
+/* For a piece of a genome. `match` has each chromosome's number in the sizes. */
+static void drop_past_break(struct annotation *annotation, const uint32_t *match,
+                            const struct chromosome_sizes *sizes)
+{
+    size_t last = sizes->names->count - 1, n_kept = 0;
+    bool breaks_off = false;
+
+    for (size_t i = 0; i < annotation->count; i++)
+        breaks_off |= match[annotation->features[i].chromosome] == last &&
+                      chromosome_breaks_off(sizes->lengths[last], annotation->features[i].start);
+    if (!breaks_off)
+        return;
+    for (size_t i = 0; i < annotation->count; i++) {
+        struct feature feature = annotation->features[i];
+        if (match[feature.chromosome] != last || feature.start < sizes->lengths[last])
+            annotation->features[n_kept++] = feature;
+    }
+    annotation->count = n_kept;
+    warning("%s breaks off in %s, and the genes past its end are left out", sizes->names->source,
+            sizes->names->text[last]);
+}
+
 static uint32_t *choose_chromosomes(struct annotation *annotation,
                                     const struct chromosome_sizes *sizes)
 {
@@ -156,9 +178,11 @@ static uint32_t *choose_chromosomes(struct annotation *annotation,
         spellings[i] = match[i] == NO_NAME ? NULL : sizes->names->text[match[i]];
         n_lost += match[i] == NO_NAME;
     }
-    if (n_lost)
+    if (n_lost) {
         note("%s: %zu of %zu chromosomes are not in %s, and their genes are left out",
              annotation->names->source, n_lost, count, sizes->names->source);
+        drop_past_break(annotation, match, sizes);
+    }
     for (size_t i = 0; i < annotation->count; i++) {
         const struct feature *feature = &annotation->features[i];
         if (match[feature->chromosome] != NO_NAME)

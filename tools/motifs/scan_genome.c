@@ -86,8 +86,6 @@ static _Noreturn void refuse_assembly(const struct reading *reading, struct over
             overhang.length, fasta_names(reading->fasta)->source);
 }
 
-/* Assemblies differ a little in the length of many chromosomes. A piece of a genome lacks whole
- * chromosomes, and may break off in its last, far from the end. */
 static void check_last_chromosome(const struct reading *reading, struct overhang overhang)
 {
     const struct regions *regions = reading->regions;
@@ -100,7 +98,8 @@ static void check_last_chromosome(const struct reading *reading, struct overhang
     free(match);
     if (overhang.farthest == NO_NAME)
         return;
-    if (!is_partial || regions->items[overhang.farthest].start < overhang.length / 4 * 5)
+    if (!is_partial ||
+        !chromosome_breaks_off(overhang.length, regions->items[overhang.farthest].start))
         refuse_assembly(reading, overhang);
     warning("%s is only a piece of a genome: it lacks chromosomes, and %s breaks off at %" PRId64
             ", before %s; if that is not meant, download it again",
