@@ -60,6 +60,9 @@ SCORES=$REFERENCE/feather/tiny.regions_vs_motifs.scores.feather
         for pair in empty:empty page:HTML packed:gunzip absent:'No such file' -:pipe .:folder; do
             refuses "${pair#*:}" -- "$bridge" "${pair%:*}"
         done
+        for file in "$FORMS"/any-file/refuse-*; do
+            [[ $bridge$file == feather-cat*.feather ]] || refuses "${file##*/}" -- "$bridge" "$file"
+        done
     done
     refuses feather-cat -- h5-cat "$SCORES"
     refuses h5-cat -- feather-cat "$FORMS"/*/*hdf5.h5ad

@@ -18,9 +18,12 @@ made() {
     sed -n 's|^making [^/]*/||p' "$1" | sort | xargs
 }
 
-# same_results FOLDER FOLDER: everything but the logs and settings.
+# same_results FOLDER FOLDER: everything but the logs and settings. The report shows the paths of
+# the inputs, which may differ, in the rows of its settings.
 same_results() {
-    diff -r -x log -x settings -x settings.tsv "$1" "$2"
+    local setting='<th scope="row">[A-Z_0-9]*</th><td class="code">'
+    diff -r -x log -x settings -x settings.tsv -x report.html "$1" "$2" &&
+        cmp <(grep -v "$setting" "$1/report.html") <(grep -v "$setting" "$2/report.html")
 }
 
 # planted_found TRUTH RESULT: the share of planted activators that the result holds as such.

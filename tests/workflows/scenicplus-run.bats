@@ -37,6 +37,7 @@ analyse() {
 @test "one thread gives the same bytes on the baseline instruction set" {
     GRNUTILS_ISA=baseline analyse OUT=run THREADS=1
     same_results "$BASE" run
+    cmp "$BASE/report.html" run/report.html
 }
 
 @test "only the steps that a change touches are redone" {
