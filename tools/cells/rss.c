@@ -105,7 +105,7 @@ static void standardise(double *scores, size_t count, size_t stride)
             squares > 0 ? (scores[i * stride] - mean) / sqrt(squares / (n - 1)) : NAN;
 }
 
-static void write_scores(const struct specificity *job, const char *path)
+static void write_scores(const struct specificity *job, bool standardises, const char *path)
 {
     struct writer *out = writer_open(path);
     size_t n_labels = job->labels->names->count, n_undefined = 0;
@@ -120,9 +120,8 @@ static void write_scores(const struct specificity *job, const char *path)
     }
     writer_close(out);
     if (n_undefined)
-        warning("%zu of %zu rows are nan: they are 0 in every labelled cell, or leave --z-score no "
-                "spread to divide by",
-                n_undefined, job->n_rows);
+        warning("%zu of %zu rows are nan: they are 0 in every labelled cell%s", n_undefined,
+                job->n_rows, standardises ? ", or leave --z-score no spread to divide by" : "");
 }
 
 int main(int argc, char **argv)
@@ -159,7 +158,7 @@ int main(int argc, char **argv)
     progress_end();
     for (size_t label = 0; standardises && job.n_rows && label < labels->names->count; label++)
         standardise(job.scores + label, job.n_rows, labels->names->count);
-    write_scores(&job, cli.output);
+    write_scores(&job, standardises, cli.output);
 
     free(job.sums);
     free(job.names);
