@@ -62,13 +62,14 @@ $(BUILD)/obj/tools/report/page.%.o: tools/report/page.%
 	{ echo 'const unsigned char page_$*[] = {' && od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' && \
 		echo '0};'; } | $(CC) $(CFLAGS) -x c -c - -o $@
 
-$(COMMON): $(call objects,$(COMMON_SOURCES))
-$(foreach stage,$(STAGES),$(eval $(BUILD)/lib/$(stage).a: \
+# A folder changes when a source leaves it, whose object must then leave the library.
+$(COMMON): $(call objects,$(COMMON_SOURCES)) $(wildcard common/*/)
+$(foreach stage,$(STAGES),$(eval $(BUILD)/lib/$(stage).a: tools/$(stage)/ \
 	$(call objects,$(filter-out $(MAINS),$(filter tools/$(stage)/%,$(TOOL_SOURCES))))))
 $(COMMON) $(STAGE_LIBRARIES):
 	@mkdir -p $(@D)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) rcs $@ $(filter %.o,$^)
 
 $(foreach main,$(MAINS),$(eval $(BUILD)/bin/$(basename $(notdir $(main))): \
 	$(call objects,$(main)) $(BUILD)/lib/$(call stage_of,$(main)).a $(COMMON)))
