@@ -58,12 +58,17 @@ enter_sample() {
 }
 
 # run_table TABLE FUNCTION: run each line on one thread, and call FUNCTION COMMAND after a timed one.
+# Of two runs the quicker counts, since other work on the machine only ever adds time.
 run_table() {
-    local line lines
+    local line lines first
     mapfile -t lines < <(sed -e ':join' -e '/\\$/ { N; s/\\\n *//; b join' -e '}' -e '/^#/d; /^$/d' "$1")
     for line in "${lines[@]}"; do
         GRNUTILS_THREADS=1 measure "{ ${line#+ }; } 2>messages" || { cat messages >&2 && exit 1; }
-        [[ $line == +* ]] || "$2" "${line% >*}"
+        [[ $line != +* ]] || continue
+        first=("$CPU" "$WALL")
+        GRNUTILS_THREADS=1 measure "{ $line; } 2>messages"
+        [[ $(calculate "($CPU < ${first[0]})") == 1 ]] || CPU=${first[0]} WALL=${first[1]}
+        "$2" "${line% >*}"
     done
 }
 
