@@ -131,6 +131,13 @@ END
     essence() { sed -E '1,3d; s/^([^,]*,[^,]*,.....).*"\[/\1 /; s/\.0\)/)/g' "$1"; }
     [[ $(essence found | grep -cxFf <(essence "$case/layout-example.csv")) == 2 ]]
     grep -qF "frozenset({'activating', 'q75', 'scores'})" found
+    awk -F '\t' -v OFS='\t' 'NR > 1 { line = $0; $7 = 0.0009; $13 = "similar, but worse"; print; $0 = line } 1' \
+        "$case/motif2tf.tbl" >twice.tbl
+    grn-export --to pyscenic --hits scores.tsv --tf-motifs motifs --annotation twice.tbl regulons >full
+    [[ $(grep -m1 ^TF01,m214, full | cut -d, -f 5-7) == '0,1,gene is directly annotated' ]]
+    [[ $(sed 1,3d full | grep -c ',,') == 0 && $(wc -l <full) == $(wc -l <found) ]]
+    grep -v m214 twice.tbl >other.tbl
+    refuses "'m214' to 'TF01'" -- grn-export --to pyscenic --hits scores.tsv --tf-motifs motifs --annotation other.tbl regulons
     grep -v TF01 scores.tsv >fewer.tsv
     refuses 'TF01(+)' 'every database' -- grn-export --to pyscenic --hits fewer.tsv --tf-motifs motifs regulons
 }

@@ -23,7 +23,26 @@ void export_graphml(struct writer *out, const struct regulon_table *table, enum 
 /* As sets (export_sets.c). */
 void export_gmt(struct writer *out, const struct regulon_table *table, bool of_regions);
 /* With `hits` and the motifs of each regulon, a row for each module and motif; else per regulon. */
-void export_pyscenic(struct writer *out, const struct regulon_table *table, struct strings hits,
-                     const char *regulon_motifs);
+struct motif_request {
+    struct strings hits;
+    const char *regulon_motifs, *annotation; /* the last may be NULL */
+};
+void export_pyscenic(struct writer *out, const struct regulon_table *table,
+                     struct motif_request request);
+
+/* The best line of a motif-to-TF table for each TF and each of `motifs` (export_annotation.c). */
+struct motif_evidence {
+    double qvalue, identity;
+    uint32_t description;
+};
+struct motif_evidences {
+    struct names *pairs, *descriptions;
+    struct motif_evidence *items;
+};
+struct motif_evidences motif_evidences_read(const char *path, const struct names *motifs);
+/* It fails if there is none. */
+struct motif_evidence motif_evidence_of(const struct motif_evidences *all, const char *tf,
+                                        const char *motif);
+void motif_evidences_free(struct motif_evidences *all);
 
 #endif

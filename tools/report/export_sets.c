@@ -73,7 +73,8 @@ struct csv_row {
 struct csv {
     struct writer *out;
     const struct regulon_table *table;
-    uint32_t *n_alike; /* regulons of each TF and sign */
+    uint32_t *n_alike;                 /* regulons of each TF and sign */
+    struct motif_evidences annotation; /* may be {0} */
 };
 
 static uint32_t *count_alike(const struct csv *csv, size_t regulon)
@@ -106,7 +107,16 @@ static void write_csv_row(const struct csv *csv, struct csv_row row)
     write_tf(csv, row.regulon);
     write_field(out, row.motif ? row.motif : "none");
     write_value(out, row.auc, ",");
-    write_value(out, row.nes, ",,,,");
+    write_value(out, row.nes, ",");
+    if (csv->annotation.pairs && row.motif) {
+        struct motif_evidence line = motif_evidence_of(
+            &csv->annotation, table->genes->text[table->items[row.regulon].tf], row.motif);
+        write_value(out, line.qvalue, ",");
+        write_value(out, line.identity, ",");
+        write_field(out, csv->annotation.descriptions->text[line.description]);
+    } else {
+        writer_raw(out, ",,,");
+    }
     write_literal(out, "\"frozenset({",
                   table->items[row.regulon].is_repressor ? "repressing" : "activating");
     if (row.module) {
@@ -214,14 +224,16 @@ static void write_hits(const struct csv *csv, struct evidence *evidence, const c
     table_close(in);
 }
 
-static void write_by_motif(const struct csv *csv, struct strings hits, const char *regulon_motifs)
+static void write_by_motif(struct csv *csv, struct motif_request request)
 {
     const struct regulon_table *table = csv->table;
-    struct sets *motifs = sets_read(ONE_STRING(regulon_motifs), PLAIN_SETS);
+    struct sets *motifs = sets_read(ONE_STRING(request.regulon_motifs), PLAIN_SETS);
     struct evidence evidence = {motifs, names_new(""), names_new(""),
                                 allocate(table->n_rows, sizeof *evidence.row_of_pair),
                                 allocate(table->n_rows, sizeof *evidence.is_covered)};
 
+    if (request.annotation)
+        csv->annotation = motif_evidences_read(request.annotation, motifs->members);
     for (size_t set = 0; set < motifs->names->count; set++) {
         uint32_t regulon = names_find(table->names, motifs->names->text[set]);
         for (size_t at = motifs->first[set]; regulon != NO_NAME && at < motifs->first[set + 1];
@@ -231,25 +243,26 @@ static void write_by_motif(const struct csv *csv, struct strings hits, const cha
     for (uint32_t row = 0; row < table->n_rows; row++)
         evidence.row_of_pair[find_pair(evidence.gene_pairs, table->regulon_of_row[row],
                                        table->rows[row].gene, true)] = row;
-    for (size_t i = 0; i < hits.count; i++)
-        write_hits(csv, &evidence, hits.items[i]);
+    for (size_t i = 0; i < request.hits.count; i++)
+        write_hits(csv, &evidence, request.hits.items[i]);
     for (size_t pair = 0; pair < evidence.gene_pairs->count; pair++) {
         uint32_t row = evidence.row_of_pair[pair];
         if (!evidence.is_covered[pair])
             fail("no hit of a motif in %s puts '%s' into '%s'; give --hits for every database "
                  "that the regulons were made from",
-                 regulon_motifs, table->genes->text[table->rows[row].gene],
+                 request.regulon_motifs, table->genes->text[table->rows[row].gene],
                  table->names->text[table->regulon_of_row[row]]);
     }
     free(evidence.is_covered);
     free(evidence.row_of_pair);
     names_free(evidence.gene_pairs);
     names_free(evidence.motif_pairs);
+    motif_evidences_free(&csv->annotation);
     sets_free(motifs);
 }
 
-void export_pyscenic(struct writer *out, const struct regulon_table *table, struct strings hits,
-                     const char *regulon_motifs)
+void export_pyscenic(struct writer *out, const struct regulon_table *table,
+                     struct motif_request request)
 {
     struct csv csv = {out, table, allocate(2 * table->genes->count, sizeof *csv.n_alike)};
 
@@ -258,9 +271,9 @@ void export_pyscenic(struct writer *out, const struct regulon_table *table, stru
     writer_raw(out, ",,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,Enrichment,"
                     "Enrichment,Enrichment\n,,AUC,NES,MotifSimilarityQvalue,OrthologousIdentity,"
                     "Annotation,Context,TargetGenes,RankAtMax\nTF,MotifID,,,,,,,,\n");
-    if (hits.count)
-        write_by_motif(&csv, hits, regulon_motifs);
-    for (uint32_t regulon = 0; !hits.count && regulon < table->names->count; regulon++) {
+    if (request.hits.count)
+        write_by_motif(&csv, request);
+    for (uint32_t regulon = 0; !request.hits.count && regulon < table->names->count; regulon++) {
         struct csv_row row = {regulon, .auc = NAN, .nes = NAN, .rank_at_max = NAN};
         uint32_t *rows = regulon_gene_rows(table, regulon, &row.n_rows);
         row.rows = rows;

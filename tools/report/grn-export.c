@@ -9,8 +9,7 @@ struct settings {
     int to, member, edges;
     bool keeps_extended;
     struct arc_request arcs;
-    struct strings hits;
-    const char *regulon_motifs;
+    struct motif_request motifs;
 };
 
 static void check_usage(const struct settings *settings)
@@ -28,9 +27,11 @@ static void check_usage(const struct settings *settings)
         fail_usage("--member goes with --to gmt");
     if (settings->edges != EDGES_UNSET && !is_graph)
         fail_usage("--edges goes with --to nodes, edges or graphml");
-    if (!settings->hits.count != !settings->regulon_motifs ||
-        (settings->hits.count && settings->to != PYSCENIC))
+    if (!settings->motifs.hits.count != !settings->motifs.regulon_motifs ||
+        (settings->motifs.hits.count && settings->to != PYSCENIC))
         fail_usage("--hits and --tf-motifs go together, and with --to pyscenic");
+    if (settings->motifs.annotation && !settings->motifs.hits.count)
+        fail_usage("--annotation describes motifs, so it needs --hits and --tf-motifs");
 }
 
 static void check_input(const struct settings *settings, const struct regulon_table *table)
@@ -42,7 +43,7 @@ static void check_input(const struct settings *settings, const struct regulon_ta
         fail("%s: these regulons have no regions; give eRegulons, or export their genes with --to "
              "gmt, nodes, edges, graphml or pyscenic",
              table->names->source);
-    if (settings->hits.count && table->has_regions)
+    if (settings->motifs.hits.count && table->has_regions)
         fail("%s: the hits behind eRegulons are regions, which pySCENIC's table cannot hold; leave "
              "out --hits and --tf-motifs",
              table->names->source);
@@ -78,7 +79,7 @@ static void export(struct writer *out, const struct regulon_table *table, struct
         export_graphml(out, table, edges);
         break;
     case PYSCENIC:
-        export_pyscenic(out, table, settings.hits, settings.regulon_motifs);
+        export_pyscenic(out, table, settings.motifs);
         break;
     }
 }
@@ -102,9 +103,11 @@ int main(int argc, char **argv)
         {"edges", NULL, "nodes, edges, graphml: TF-region-gene, TF-gene, or both [regions]",
          .choice = &settings.edges, .choices = "regions|genes|all"},
         {"hits", "FILE", "pyscenic: the hits of one database, for a row per module and motif",
-         .texts = &settings.hits},
+         .texts = &settings.motifs.hits},
         {"tf-motifs", "FILE", "pyscenic: the motifs of each regulon, from cistrome",
-         .text = &settings.regulon_motifs},
+         .text = &settings.motifs.regulon_motifs},
+        {"annotation", "TABLE", "pyscenic: the motif-to-TF table, for the evidence of each motif",
+         .text = &settings.motifs.annotation},
         {0},
     };
     const struct cli_program program = {
