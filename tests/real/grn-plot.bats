@@ -55,7 +55,7 @@ load ../support/svg
     draw rss scores
     [[ $(texts regulon) == *Sox9*Dlx*Sox10* ]]
     draw heatmap --expression "$data/../counts.tsv.gz" --labels "$data/labels.tsv" scores
-    [[ $(count dot) == 350 && $(texts row) == *Sox9*Dlx*Sox10* ]]
+    [[ $(strokes dot stroke | wc -w) == 350 && $(texts row) == *Sox9*Dlx*Sox10* ]]
     draw overlap --top 500 "$data/regulons.tsv.gz"
     [[ $(count self) == 500 && $(texts row) =~ Sox10(_extended)?\|Sox10 ]]
     draw network --name Sox10 --targets 2000 "$data/regulons.tsv.gz"

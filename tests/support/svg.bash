@@ -29,6 +29,17 @@ dots() {
         awk '{ x = -1; y = 0; for (i = 2; i < NF; i += 2) print $1, (x += $i + 1) / 10, (y += $(i + 1)) / 10 }'
 }
 
+# strokes CLASS ATTRIBUTE: that of each stroke which was gathered into a path, row by row.
+strokes() {
+    marks "$1" | sed "s/.* $2=\"\([^\"]*\)\".* d=\"M\([^\"]*\)\".*/\1 \2/; s/h[0-9.]*M\?/ /g" |
+        awk '{ for (i = 2; i < NF; i += 2) print $(i + 1), $i, $1 }' | sort -k1,1n -k2,2n | cut -d ' ' -f 3 | paste -sd ' '
+}
+
+# fits WIDTH HEIGHT BYTES: the figure is no larger.
+fits() {
+    holds "$(sed -n "1s/.* width=\"\([0-9]*\)\" height=\"\([0-9]*\)\".*/\1 <= $1 \&\& \2 <= $2/p" figure) && $(wc -c <figure) <= $3"
+}
+
 # is ACTUAL EXPECTED
 is() {
     [[ $1 == "$2" ]] || { echo "got '$1', not '$2'" && return 1; }

@@ -19,7 +19,7 @@ setup_file() {
         's@ weak 9 4 1 2 3.21 9' 's@ M@ 0 1 0 1 8 0' 's@ M@ 9 2 1 2 8 0' 't M@ 0 1 0 1 4 0' >curves
     tsv '#cell x@ y' 'a 0 0' 'b 10 0' 'c 0 5' 'd 10 5' >places
     tsv '#cell label' 'a L10@' 'b L10@' 'c L2' 'd L2' >labels
-    tsv '#x y dx dy tf' '5 2.5 2 0 A@' '5 2.5 0 1 A@' >arrows
+    tsv '#x y dx dy tf' '5 2.5 2 0 A@' '0 5 0 1 A@' >arrows
     tsv '#set d c b a' 'A@(+) 0.4 0.3 0.1 0' 'A@(-) 0.3 0.3 0.1 0' 'B(+) 0.1 0.1 0.1 0.2' >auc
     tsv '#regulon threshold' 'A@(+) 0.1' >cuts
     tsv '#set a b c d' 'A@(+) 1 1 0 0' 'B(+) 0 0 1 0' >binary
@@ -66,6 +66,20 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     refuses "no thresholds for the sample 's'" -- grn-plot qc --thresholds limits qc
 }
 
+@test "qc and barcodes: after qc-frag --count-reads, depth is in read pairs" {
+    awk -v OFS='\t' 'BEGIN { for (i = 0; i < 60; i++) print "chr1", 5000 + i, 5100 + i, i < 40 ? "many" : "deep", i < 40 ? 1 : 50 }' >fragments
+    tsv 'chr1 5000 6000' >regions
+    tsv 'chr1 5050 5051 g 0 +' >tss
+    qc-frag -q --count-reads --min-in-peaks 200 --min-tss 0 --regions regions --tss tss --thresholds-out limits fragments >qc
+    draw qc --thresholds limits qc
+    [[ $(texts x-title) == 'Read pairs in peaks|'* ]]
+    # 200 lies halfway between 40 and 1000.
+    is "$(dots | awk '$2 < 300 { print $1, $2 }' | paste -sd ' ')" "$PALE 12.2 $BLUE 227.8"
+    [[ $(attribute threshold d) == 'M120 210L120 0'* ]]
+    draw barcodes qc
+    is "$(texts y-title)" 'Read pairs'
+}
+
 @test "barcodes: both axes are logarithmic" {
     inputs
     draw barcodes qc
@@ -90,7 +104,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts y-title)" 'Log probability (millions)|Divergence|Mean cosine'
     is "$(attribute chosen cy)" '70 70 70'
     is "$(texts legend)" 'Chosen: 20 topics'
-    [[ $(attribute metric d) == 'M9.64 128.33L90 70L170.36 11.67 '* ]]
+    [[ $(attribute metric d) == 'M9.64 128.33L170.36 11.67 '* ]]
 }
 
 @test "logo: letters are as tall as their information" {
@@ -101,6 +115,14 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(attribute C transform)" 'translate(18.5 48)scale(.01)scale(17 16)'
     is "$(attribute G transform)" 'translate(18.5 32)scale(.01)scale(17 16)'
     is "$(count T)" 0
+}
+
+@test "logo: a collection with only a header is refused, as by every tool that reads motifs" {
+    refuses 'holds no motif' -- grn-plot logo <(echo 'MEME version 4')
+    inputs
+    draw logo --only <(echo '#motif') motifs 2>said
+    is "$(texts nothing)" 'Motif logos: nothing to show'
+    grep -q 'warning: there is nothing to show' said
 }
 
 @test "recovery: the best set and motif come first, and edges are marked" {
@@ -115,16 +137,16 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 @test "embedding: one scale, labels in natural order, arrows in their direction" {
     inputs
     draw embedding --labels labels --arrows arrows places
-    diff <(dots | sort) <(printf '%s\n' "$BLUE "{15.6,404.4}' 112.8' "$ORANGE "{15.6,404.4}' 307.2')
+    diff <(dots | sort) <(printf '%s\n' "$BLUE "{15.6,404.4}' 28.8' "$ORANGE "{15.6,404.4}' 223.2')
     is "$(texts label)" 'L2|L10'
-    is "$(marks arrow | grep -o 'M[0-9. ]*L' | paste -sd ' ')" 'M210 210L M233.33 210L M210 210L M210 198.33L'
+    is "$(marks arrow | grep -o 'M[0-9. ]*L' | paste -sd ' ')" 'M15.56 28.78L M15.56 17.11L M210 126L M233.33 126L'
 }
 
 @test "embedding: activity is joined by name, and cells without it are grey" {
     inputs
     tsv '#set d c a' 'r 1 0.5 0' >auc
     draw embedding --activity auc places
-    is "$(dots | paste -sd ' ')" "$PALE 404.4 307.2 440658 15.6 307.2 23958a 15.6 112.8 f3e628 404.4 112.8"
+    is "$(dots | paste -sd ' ')" "$PALE 404.4 223.2 440658 15.6 223.2 23958a 15.6 28.8 f3e628 404.4 28.8"
 }
 
 @test "100,000 cells in 500 labels give a small file whose labels do not touch" {
@@ -142,8 +164,9 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     draw heatmap --expression rna --labels labels rss
     is "$(texts column)" 'L2|L10'
     is "$(texts row)" 'B(+)|A(+)|C(+)'
-    is "$(attribute dot r)" '4.8 2.83 0.71 5.52 0.71 3.94'
-    is "$(attribute tile fill)" '#e8452f #fffbe8 #fffbe8 #e8452f #e6e6e6 #e6e6e6'
+    is "$(strokes dot stroke-width)" '9.6 5.7 1.4 11 1.4 7.9'
+    is "$(count remark)" 0
+    is "$(strokes tile stroke)" '#e8452f #fffbe8 #fffbe8 #e8452f #e6e6e6 #e6e6e6'
     draw heatmap --top 2 rss
     is "$(texts row)" 'B(+)|A(+)'
     draw heatmap --name C --name 'A(+)' rss
@@ -158,7 +181,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     tsv 'c1 deep' 'c2 deep' 'c3 shallow' 'c4 shallow' >labels
     draw heatmap --expression rna --labels labels rss
     is "$(texts column)" 'deep|shallow'
-    is "$(attribute tile fill)" '#fffbe8 #e8452f'
+    is "$(strokes tile stroke)" '#fffbe8 #e8452f'
 }
 
 @test "rss: each label names its best" {
@@ -166,7 +189,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     draw rss --top 2 rss
     is "$(texts heading)" 'L2|L10'
     is "$(texts regulon)" 'B(+)|A(+)|A(+)|C(+)'
-    is "$(attribute top cy)" '132.5 7.5 90.83 7.5'
+    is "$(attribute top cy)" '7.5 132.5 7.5 90.83'
 }
 
 @test "auc: cells above the threshold are on, and TFs take turns" {
@@ -175,7 +198,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts heading)" 'A(+)|B(+)'
     is "$(texts count)" '2 on (50%)'
     is "$(attribute threshold d)" 'M42.5 110L42.5 15.17'
-    [[ $(attribute on d) == 'M42.5 110L'* ]]
+    [[ $(attribute on d) == 'M42.5 110V'* ]]
     draw auc --name A auc
     is "$(texts heading)" 'A(+)|A(-)'
 }
@@ -198,7 +221,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
 @test "overlap: the Jaccard index of genes or regions" {
     inputs
     draw overlap --member gene eregulons
-    is "$(count tile) $(count self) $(texts ramp-tick | cut -d '|' -f 1)" '2 2 0.5'
+    is "$(strokes tile stroke | wc -w) $(count self) $(texts ramp-tick | cut -d '|' -f 1)" '2 2 0.5'
     draw overlap --member region eregulons
     is "$(texts ramp-tick | cut -d '|' -f 1)" 0.3
     draw overlap <(tsv 'p 1' 'p 2' 'p 3' 'q 7' 'q 8' 'r 1')
@@ -214,7 +237,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts tf) $(texts region) $(texts gene)" 'A chr1:700-720 H'
     draw network --targets 1 <(tsv '#set member weight' 'A(+) low 1' 'A(+) high 2')
     is "$(texts tf) $(count region) $(texts gene)" 'A 0 high'
-    is "$(texts caption)" 'Up to 1 of the targets of each regulon: the best by weight'
+    is "$(texts remark)" 'Up to 1 of the targets of each regulon: the best by weight'
 }
 
 @test "locus: tracks share a scale, and arcs end at the TSS" {
@@ -255,7 +278,7 @@ CALLS=('barcodes qc' 'qc --thresholds limits qc' 'sizes sizes' 'tss profile' 'to
     is "$(texts title)" '\xc0\x80 \xed\xa0\x80 \xef\xbf\xbf \xf4\x90\x80\x80 \xe2\x82 🧬'
     inputs "$(printf 'é%.0s' {1..300})"
     draw heatmap --name A"$(printf 'é%.0s' {1..300})" rss
-    [[ $(texts row) =~ ^A(é){5,15}…(é){5,15}\(\+\)$ ]]
+    [[ $(texts row) =~ ^A(é){35,45}…(é){35,45}\(\+\)$ ]]
     marks row | grep -qE '<title>A(é){300}\(\+\)</title>'
 }
 

@@ -218,13 +218,14 @@ static void end_sample(void *context, const struct sample *sample)
 
 static void open_outputs(struct qc *qc, const char *const paths[N_OUTPUTS], bool has_samples)
 {
-    static const char *const headers[N_OUTPUTS] = {
+    const char *const headers[N_OUTPUTS] = {
         [TABLE] = ("cell\trank\ttotal\tunique\ttotal_in_peaks\tunique_in_peaks\tfrip\tdup_rate\t"
                    "nucleosome_signal\ttss_enrichment\tis_cell"),
         [CELLS] = "cell",
         [SIZES] = "size\tcount\tfraction",
         [PROFILE] = "position\tenrichment",
-        [THRESHOLDS] = "unique_in_peaks\ttss_enrichment\tfrip\trule\tcells"};
+        [THRESHOLDS] = qc->counts_reads ? "total_in_peaks\ttss_enrichment\tfrip\trule\tcells"
+                                        : "unique_in_peaks\ttss_enrichment\tfrip\trule\tcells"};
 
     for (size_t i = 0; i < N_OUTPUTS; i++) {
         if (!paths[i])

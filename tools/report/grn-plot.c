@@ -86,8 +86,9 @@ static void check_request(const struct kind *kind, const struct plot_request *re
         fail_usage("--name says what to show, so it does not go with --only or --top");
     if (kind->draw == plot_heatmap && !request->expression != !request->labels)
         fail_usage("--expression and --labels go together, to average the TFs by label");
-    if (kind->draw == plot_embedding && chooses && !request->activity)
-        fail_usage("--name, --only and --top choose rows of --activity; give that matrix");
+    if (kind->draw == plot_embedding && chooses && !request->activity && !request->arrows)
+        fail_usage(
+            "--name, --only and --top choose rows of --activity, or TFs of --arrows; give one");
     if (kind->draw == plot_locus && !request->region)
         fail_usage("--region is required: chr:start-end, or a gene of --genes");
     if (request->links && !request->genes)

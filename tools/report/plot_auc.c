@@ -17,10 +17,12 @@ static void draw_bars(struct svg *svg, const struct panel *panel, const double *
         return;
     svg_begin_path(svg, pen);
     svg_step(svg, 'M', svg_at(panel, panel->x.range.low + bins.low * step, 0));
-    for (size_t bin = (size_t)bins.low; bin < (size_t)bins.high; bin++)
-        for (size_t edge = bin; edge <= bin + 1; edge++)
-            svg_step(svg, 'L',
-                     svg_at(panel, panel->x.range.low + (double)edge * step, counts[bin]));
+    for (size_t bin = (size_t)bins.low; bin < (size_t)bins.high; bin++) {
+        struct point corner =
+            svg_at(panel, panel->x.range.low + (double)(bin + 1) * step, counts[bin]);
+        svg_number(svg, "V", corner.y);
+        svg_number(svg, "H", corner.x);
+    }
     svg_step(svg, 'L', svg_at(panel, panel->x.range.low + bins.high * step, 0));
     svg_end_path(svg);
 }
@@ -81,7 +83,8 @@ bool plot_auc(struct writer *out, const struct plot_request *request)
                                                     "give the file of auc-binarize --thresholds",
                                                     {"regulon"},
                                                     {"threshold"}});
-    struct chosen_rows rows = plot_choose_rows(request, in, USUAL_TOP, row_variance, NULL);
+    struct chosen_rows rows = plot_choose_rows(
+        &svg, request, in, (struct choice){NULL, "regulons", USUAL_TOP}, NULL, NULL);
     if (limits.count)
         free(join_features(limits.names[0], matrix_row_names(in), "regulons"));
     for (size_t row = 0; row < rows.count; row++) {

@@ -8,13 +8,15 @@
 #include "svg.h"
 
 enum { USUAL_TOP = 60, WIDTH = 640, SIDE = 11, LEAST_BLOCK = 12, GAP = 2, N_LEVELS = 5 };
-enum { SORTING_ROUNDS = 12 };
+enum { SORTING_ROUNDS = 12, MOST_ROWS_IN_PART = 125, MOST_BLOCKS_IN_PART = 100 };
 
 /* The cells of one label. */
 struct block {
     const uint32_t *cells;
     size_t count, n_stripes;
     long left, width;
+    const char *name; /* NULL if there are no labels */
+    uint32_t colour;
 };
 
 /* The label in which a row is on most beyond its share elsewhere, and by how much. */
@@ -40,7 +42,8 @@ static struct merit best_contrast(const float *values, const struct labels *labe
 
 static struct merit score_row(const void *labels, const struct matrix_row *row, size_t n_cells)
 {
-    return labels ? best_contrast(matrix_row_dense(row), labels) : row_variance(NULL, row, n_cells);
+    (void)n_cells;
+    return best_contrast(matrix_row_dense(row), labels);
 }
 
 static void check_binary(const struct chosen_rows *rows, const struct names *cells)
@@ -162,41 +165,65 @@ static void draw_legend(struct svg *svg, bool has_shares)
     }
 }
 
+static void draw_part(struct svg *svg, const struct chosen_rows *rows, struct picks row_order,
+                      struct block *blocks, size_t n_blocks)
+{
+    double height = (double)(row_order.count * SIDE), n_cells = 0;
+    long left = 0;
+
+    for (struct block *block = blocks; block < blocks + n_blocks; block++) {
+        struct box box = {(double)left, 0, (double)block->width, height};
+        block->left = left;
+        left += block->width + GAP;
+        n_cells += (double)block->count;
+        svg_rectangle(svg, box, (struct pen){"block", PALE, level_colour(0), 0.5});
+        if (!block->name)
+            continue;
+        svg_rectangle(svg, (struct box){box.x, -9, box.width, 6},
+                      (struct pen){.fill = block->colour});
+        svg_text(svg, (struct point){box.x + box.width / 2, -13}, block->name,
+                 (struct font){"column", .is_upright = true});
+    }
+    for (size_t i = 0; i < row_order.count; i++) {
+        svg_row_name(svg, i, SIDE, rows->names[row_order.items[i]]);
+        draw_row(svg, rows->values[row_order.items[i]], i, blocks, n_blocks);
+    }
+    char *caption = format_text("%s cells", svg_numeral(n_cells).text);
+    svg_text(svg, (struct point){(double)left / 2, height + 12}, caption,
+             (struct font){"x-title", MIDDLE});
+    free(caption);
+}
+
 static void draw_blocks(struct svg *svg, const struct chosen_rows *rows, struct picks row_order,
                         const struct groups *cells, const struct labels *labels,
                         struct picks label_order)
 {
     struct block *blocks = allocate(cells->count, sizeof *blocks);
     size_t n_cells = cells->first[cells->count];
-    double height = (double)(rows->count * SIDE);
+    size_t down = svg_part_size(rows->count, MOST_ROWS_IN_PART);
+    size_t across = svg_part_size(cells->count, MOST_BLOCKS_IN_PART);
+    struct parts parts = {0};
     bool has_shares = false;
-    long left = 0;
 
     for (size_t i = 0; i < cells->count; i++) {
         size_t label = labels ? label_order.items[i] : 0, count = groups_size(cells, label);
         size_t width = MAX(count * WIDTH / n_cells, LEAST_BLOCK);
-        struct box box = {(double)left, 0, (double)width, height};
-        blocks[i] = (struct block){groups_items(cells, label), count, MIN(count, width / 2), left,
-                                   (long)width};
+        blocks[i] = (struct block){groups_items(cells, label),
+                                   count,
+                                   MIN(count, width / 2),
+                                   0,
+                                   (long)width,
+                                   labels ? labels->names->text[label] : NULL,
+                                   svg_category_colour(i)};
         has_shares |= blocks[i].n_stripes < count;
-        left += (long)width + GAP;
-        svg_rectangle(svg, box, (struct pen){"block", PALE, level_colour(0), 0.5});
-        if (!labels)
-            continue;
-        svg_rectangle(svg, (struct box){box.x, -9, box.width, 6},
-                      (struct pen){.fill = svg_category_colour(i)});
-        svg_text(svg, (struct point){box.x + box.width / 2, -13}, labels->names->text[label],
-                 (struct font){"column", .is_upright = true});
     }
-    for (size_t i = 0; i < rows->count; i++) {
-        svg_row_name(svg, i, SIDE, rows->names[row_order.items[i]]);
-        draw_row(svg, rows->values[row_order.items[i]], i, blocks, cells->count);
-    }
-    char *caption = format_text("%s cells", svg_numeral((double)n_cells).text);
-    svg_text(svg, (struct point){(double)left / 2, height + 12}, caption,
-             (struct font){"x-title", MIDDLE});
+    for (size_t block = 0; block < cells->count; block += across)
+        for (size_t row = 0; row < rows->count; row += down)
+            draw_part(svg_new_part(&parts), rows,
+                      (struct picks){row_order.items + row, MIN(down, rows->count - row)},
+                      blocks + block, MIN(across, cells->count - block));
+    svg_set_parts(svg, &parts);
     draw_legend(svg, has_shares);
-    free(caption);
     free(blocks);
 }
 
@@ -233,7 +260,14 @@ bool plot_binary(struct writer *out, const struct plot_request *request)
 
     if (labels && !labels->n_labelled)
         fail("%s: no cell has a label; check the step that made the file", request->labels);
-    struct chosen_rows rows = plot_choose_rows(request, in, USUAL_TOP, score_row, labels);
+    struct choice choice = {NULL, "regulons", USUAL_TOP,
+                            "the most specific for each label in turn"};
+    struct chosen_rows rows =
+        plot_choose_rows(&svg, request, in, choice, labels ? score_row : NULL, labels);
+    if (labels && labels->n_labelled < cells->count)
+        svg_remark(&svg, "%s of %s cells: those with a label",
+                   svg_numeral((double)labels->n_labelled).text,
+                   svg_numeral((double)cells->count).text);
     check_binary(&rows, cells);
     if (rows.count)
         draw_matrix(&svg, &rows, cells->count, labels, request->names.count > 0);

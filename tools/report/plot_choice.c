@@ -72,7 +72,8 @@ static struct names *read_allowed(const char *path)
     return names;
 }
 
-static struct picks choose_best(size_t top, const struct names *allowed, struct choice choice)
+static struct picks choose_best(struct svg *svg, size_t top, const struct names *allowed,
+                                struct choice choice)
 {
     const struct names *names = choice.names;
     struct picks picks = {allocate(names->count, sizeof *picks.items)};
@@ -86,9 +87,12 @@ static struct picks choose_best(size_t top, const struct names *allowed, struct 
         if (!allowed || names_find(allowed, names->text[item]) != NO_NAME)
             picks.items[picks.count++] = item;
     }
-    if (picks.count > top)
+    if (picks.count > top) {
+        svg_remark(svg, "%s of %s %s: %s", svg_numeral((double)top).text,
+                   svg_numeral((double)picks.count).text, choice.what, choice.which);
         note("%s: showing %zu of %zu %s; choose others with --name or --top", names->source, top,
              picks.count, choice.what);
+    }
     picks.count = MIN(picks.count, top);
     return picks;
 }
@@ -98,12 +102,12 @@ static size_t top_of(const struct plot_request *request, size_t usual)
     return request->top ? (size_t)request->top : usual;
 }
 
-struct picks plot_choose(const struct plot_request *request, struct choice choice)
+struct picks plot_choose(struct svg *svg, const struct plot_request *request, struct choice choice)
 {
     if (request->names.count)
         return choose_named(request->names, choice);
     struct names *allowed = read_allowed(request->only);
-    struct picks picks = choose_best(top_of(request, choice.usual_top), allowed, choice);
+    struct picks picks = choose_best(svg, top_of(request, choice.usual_top), allowed, choice);
 
     names_free(allowed);
     return picks;
@@ -146,12 +150,11 @@ struct picks picks_in_natural_order(const struct names *names)
     return picks;
 }
 
-struct merit row_variance(const void *context, const struct matrix_row *row, size_t n_columns)
+static struct merit row_variance(const struct matrix_row *row, size_t n_columns)
 {
     const float *values = matrix_row_dense(row);
     double sum = 0, squares = 0, count = (double)MAX(n_columns, 1);
 
-    (void)context;
     for (size_t i = 0; i < n_columns; i++) {
         sum += values[i];
         squares += (double)values[i] * values[i];
@@ -198,11 +201,12 @@ static size_t admit(struct contender *kept, size_t count, struct contender newco
     return weakest;
 }
 
-struct chosen_rows plot_choose_rows(const struct plot_request *request, struct matrix_reader *in,
-                                    size_t usual_top, row_score *score, const void *context)
+struct chosen_rows plot_choose_rows(struct svg *svg, const struct plot_request *request,
+                                    struct matrix_reader *in, struct choice choice,
+                                    row_score *score, const void *context)
 {
     struct names *allowed = read_allowed(request->only);
-    size_t n_columns = matrix_columns(in)->count, top = top_of(request, usual_top);
+    size_t n_columns = matrix_columns(in)->count, top = top_of(request, choice.usual_top);
     size_t n_rows = 0, n_kept = 0, capacity = 0;
     struct contender *kept = allocate(top + 1, sizeof *kept);
     struct names *tfs = names_new("");
@@ -215,7 +219,7 @@ struct chosen_rows plot_choose_rows(const struct plot_request *request, struct m
                            : NULL;
         if (!held[n_rows] || request->names.count)
             continue;
-        struct merit merit = score(context, row, n_columns);
+        struct merit merit = score ? score(context, row, n_columns) : row_variance(row, n_columns);
         if (merit.family == NO_NAME)
             merit.family = regulon_name_parse(row->name, tfs).tf;
         size_t weakest = admit(kept, n_kept++, (struct contender){merit, n_rows});
@@ -228,9 +232,11 @@ struct chosen_rows plot_choose_rows(const struct plot_request *request, struct m
     double *scores = allocate(n_rows, sizeof *scores);
     for (size_t row = 0, next = 0; row < n_rows; row++)
         scores[row] = next < n_kept && kept[next].row == row ? standing(&kept[next++]) : NAN;
-    struct choice choice = {matrix_row_names(in), "rows", .scores = scores};
+    choice.names = matrix_row_names(in);
+    choice.scores = scores;
+    choice.which = score ? choice.which : "those that vary most, one for each TF first";
     struct picks picks = request->names.count ? choose_named(request->names, choice)
-                                              : choose_best(top, allowed, choice);
+                                              : choose_best(svg, top, allowed, choice);
     struct chosen_rows rows = {allocate(picks.count, sizeof *rows.names),
                                allocate(picks.count, sizeof *rows.values)};
 

@@ -4,11 +4,13 @@
 
 #include "matrix/matrix.h"
 #include "plots.h"
+#include "svg.h"
 
 struct choice {
     const struct names *names;
     const char *what;           /* their plural, for messages */
     size_t usual_top;           /* if the request has none */
+    const char *which;          /* are the best, in words for the figure */
     const double *scores;       /* the highest are shown; if NULL, the first */
     const char *const *aliases; /* a second name of each; if NULL, the TF that begins its name */
 };
@@ -19,8 +21,9 @@ struct picks {
 };
 
 /* Those that the request names, in its order, or else the best that it allows, best first.
+ * If the best are not all, the figure says so.
  * A name that matches nothing is fatal, unless there is nothing to match. */
-struct picks plot_choose(const struct plot_request *request, struct choice choice);
+struct picks plot_choose(struct svg *svg, const struct plot_request *request, struct choice choice);
 /* Sort by rising keys[item], ties staying in order. */
 void picks_sort(struct picks picks, const double *keys);
 /* All of them, with 2 before 10. */
@@ -38,9 +41,10 @@ struct merit {
     uint32_t family; /* NO_NAME for the row's TF */
 };
 typedef struct merit row_score(const void *context, const struct matrix_row *row, size_t n_columns);
-row_score row_variance;
-struct chosen_rows plot_choose_rows(const struct plot_request *request, struct matrix_reader *in,
-                                    size_t usual_top, row_score *score, const void *context);
+/* By `score`, or by variance if that is NULL; `choice` gives the words and the usual top. */
+struct chosen_rows plot_choose_rows(struct svg *svg, const struct plot_request *request,
+                                    struct matrix_reader *in, struct choice choice,
+                                    row_score *score, const void *context);
 void chosen_rows_free(struct chosen_rows *rows);
 /* A reader of whatever describes cells: a matrix, a table of cells, or a topic model. */
 struct matrix_reader *plot_open_cells(struct strings paths);

@@ -5,24 +5,27 @@
 #include "names/join.h"
 #include "names/labels.h"
 #include "plot_arrows.h"
-#include "plot_choice.h"
+#include "plot_cell_names.h"
 #include "stats/sort.h"
 
 enum {
     USUAL_TOP = 6,
     LARGE_SIDE = 420,
     SMALL_SIDE = 230,
+    TINY_SIDE = 140,
+    MOST_SMALL = 16,     /* panels; more are tiny */
+    MOST_SHAPED = 10000, /* cells; more merge into areas */
     N_SHADES = 32,
-    MOST_NAMED = 20,
-    CROWD = 100
 };
 
 struct scene {
     const struct names *cells;
     float *coordinates[2];
     struct axis axes[2];
-    struct frame arrows;
-    struct point *points; /* in the latest panel */
+    double extents[2]; /* of the axes, the longer being 1 */
+    struct arrows arrows;
+    struct picks arrow_tfs; /* in the next panel */
+    struct point *points;   /* in the latest panel */
     uint32_t *shades;
 };
 
@@ -46,11 +49,30 @@ static void read_places(struct scene *scene, struct matrix_reader *in)
         fail("%s: cells need two coordinates; give a table of cell, x and y, as from cell-embed",
              scene->cells->source);
     struct range x = scene->axes[0].range, y = scene->axes[1].range;
-    double half = 0.54 * MAX(x.high - x.low, y.high - y.low);
+    double longest = MAX(x.high - x.low, y.high - y.low);
     for (size_t i = 0; i < 2; i++) {
-        double middle = (scene->axes[i].range.low + scene->axes[i].range.high) / 2;
+        struct range range = scene->axes[i].range;
+        double share = longest > 0 ? (range.high - range.low) / longest : 1;
+        scene->extents[i] = MIN(MAX(ceil(10 * share + 1), 5), 10) / 10;
+        double middle = (range.low + range.high) / 2, half = 0.54 * longest * scene->extents[i];
         scene->axes[i].range = (struct range){middle - half, middle + half};
     }
+}
+
+static struct box box_of(const struct scene *scene, double side)
+{
+    return (struct box){0, 0, side * scene->extents[0], side * scene->extents[1]};
+}
+
+/* Panel `index` of `count`, below `top`. */
+static struct box grid_box(const struct scene *scene, size_t index, size_t count, double top,
+                           double side)
+{
+    struct box size = box_of(scene, side);
+    struct box place = svg_grid_box(index, svg_grid_across(count),
+                                    size.width + (side > TINY_SIDE ? 10 : -20), size.height - 20);
+
+    return (struct box){place.x, place.y + top, size.width, size.height};
 }
 
 static void draw_cells(struct svg *svg, const struct scene *scene, struct box box,
@@ -58,6 +80,10 @@ static void draw_cells(struct svg *svg, const struct scene *scene, struct box bo
 {
     struct panel panel = {box, scene->axes[0], scene->axes[1]};
 
+    if (MAX(box.width, box.height) <= TINY_SIDE) {
+        panel.x.title = panel.y.title = NULL;
+        cloud.spacing = 2.4;
+    }
     svg_panel(svg, &panel, heading);
     for (size_t cell = 0; cell < scene->cells->count; cell++)
         scene->points[cell] =
@@ -66,42 +92,13 @@ static void draw_cells(struct svg *svg, const struct scene *scene, struct box bo
     cloud.shades = scene->shades;
     cloud.count = scene->cells->count;
     svg_cloud(svg, box, cloud);
-    arrows_draw(svg, &panel, &scene->arrows);
+    arrows_draw(svg, &panel, &scene->arrows, scene->arrow_tfs);
 }
 
-/* The cell nearest to the median, which unlike the median itself cannot lie between two islands. */
-static struct point heart_of(const struct point *points, const uint32_t *cells, size_t count)
+/* Labels past the safe colours get another shape for each further set of as many. */
+static uint32_t shape_of(const struct scene *scene, size_t place)
 {
-    double *values = allocate(count, sizeof *values), median[2], least = INFINITY;
-    struct point heart = {0};
-
-    for (size_t axis = 0; axis < 2; axis++) {
-        for (size_t i = 0; i < count; i++)
-            values[i] = axis ? points[cells[i]].y : points[cells[i]].x;
-        sort_select(values, count, count / 2);
-        median[axis] = values[count / 2];
-    }
-    for (size_t i = 0; i < count; i++) {
-        double distance =
-            fabs(points[cells[i]].x - median[0]) + fabs(points[cells[i]].y - median[1]);
-        heart = distance < least ? points[cells[i]] : heart;
-        least = MIN(least, distance);
-    }
-    free(values);
-    return heart;
-}
-
-/* A name would hide a label whose cells nearly all lie under it, so it goes beside them. */
-static void spare_if_small(struct placer *placer, const struct point *points, const uint32_t *cells,
-                           size_t count, struct point heart, double half_width)
-{
-    size_t n_near = 0;
-
-    for (size_t i = 0; i < count; i++)
-        n_near += fabs(points[cells[i]].x - heart.x) < half_width &&
-                  fabs(points[cells[i]].y - heart.y) < 6;
-    if (4 * n_near >= 3 * count)
-        svg_keep_clear(placer, (struct box){heart.x - 5, heart.y - 5, 10, 10});
+    return scene->cells->count > MOST_SHAPED ? 0 : (uint32_t)(place / N_SAFE_COLOURS);
 }
 
 /* Colour alone cannot tell many labels apart, so each is also written on its cells: by name, or
@@ -109,38 +106,19 @@ static void spare_if_small(struct placer *placer, const struct point *points, co
 static void name_labels(struct svg *svg, const struct scene *scene, struct box box,
                         const struct labels *labels, struct picks order)
 {
-    struct groups cells = groups_by(labels->of_cell, order.count, NULL, scene->cells->count);
-    struct legend legend = svg_legend(svg, box.y, box.height);
-    struct font font = {"label", .size = order.count > CROWD ? 8 : 0, .is_bold = true};
-    struct placer placer = {box, order.count > CROWD ? 6 : 45};
-    struct point *hearts = allocate(order.count, sizeof *hearts);
-    bool uses_numbers = false;
+    struct legend legend = svg_legend(svg, box.y, MAX(box.width, box.height));
+    bool uses_numbers = cell_names_are_numbers(labels->names);
 
-    for (size_t label = 0; label < order.count; label++)
-        uses_numbers |= svg_text_width(labels->names->text[label], font) >
-                        (order.count > MOST_NAMED ? 28 : 140);
-    for (size_t label = 0; label < order.count; label++) {
-        const uint32_t *own = groups_items(&cells, label);
-        hearts[label] = heart_of(scene->points, own, labels->sizes[label]);
-        if (order.count <= CROWD)
-            spare_if_small(&placer, scene->points, own, labels->sizes[label], hearts[label],
-                           uses_numbers ? 6 : svg_text_width(labels->names->text[label], font) / 2);
-    }
+    cell_names_write(svg, box, scene->points, labels, order);
     for (size_t i = 0; i < order.count; i++) {
-        uint32_t label = order.items[i];
-        const char *name = labels->names->text[label];
-        char *number = format_text("%zu", i + 1), *entry = format_text("%s: %s", number, name);
-        svg_label(svg, &placer, hearts[label], uses_numbers ? number : name, font);
-        svg_legend_key(svg, &legend, uses_numbers ? entry : name,
-                       (struct pen){.fill = svg_category_colour(i)});
-        free(number);
+        const char *name = labels->names->text[order.items[i]];
+        char *entry = format_text("%zu: %s", i + 1, name);
+        svg_symbol(svg, svg_legend_entry(svg, &legend, uses_numbers ? entry : name), 4.5,
+                   shape_of(scene, i), (struct pen){"key", .fill = svg_category_colour(i)});
         free(entry);
     }
     if (labels->n_labelled < scene->cells->count)
         svg_legend_key(svg, &legend, "No label", (struct pen){.fill = PALE});
-    free(hearts);
-    free(placer.taken);
-    groups_free(&cells);
 }
 
 static void draw_labels(struct svg *svg, const struct scene *scene,
@@ -150,16 +128,23 @@ static void draw_labels(struct svg *svg, const struct scene *scene,
     struct picks order = picks_in_natural_order(labels->names);
     uint32_t *colours = allocate(order.count + 1, sizeof *colours);
     double side = MAX(LARGE_SIDE, floor(70 * sqrt((double)MIN(order.count, 300))));
-    struct box box = {0, 0, side, side};
+    uint32_t *shapes = allocate(order.count + 1, sizeof *shapes);
+    struct box box = box_of(scene, side);
 
     colours[order.count] = PALE;
-    for (size_t i = 0; i < order.count; i++)
+    for (size_t i = 0; i < order.count; i++) {
         colours[order.items[i]] = svg_category_colour(i);
+        shapes[order.items[i]] = shape_of(scene, i);
+    }
     for (size_t cell = 0; cell < scene->cells->count; cell++)
         scene->shades[cell] = MIN(labels->of_cell[cell], (uint32_t)order.count);
-    draw_cells(svg, scene, box, NULL,
-               (struct cloud){.colours = colours, .n_colours = order.count + 1});
+    draw_cells(
+        svg, scene, box, NULL,
+        (struct cloud){.colours = colours,
+                       .n_colours = order.count + 1,
+                       .shapes = order.count && shape_of(scene, order.count - 1) ? shapes : NULL});
     name_labels(svg, scene, box, labels, order);
+    free(shapes);
     free(colours);
     free(order.items);
     labels_free(labels);
@@ -189,47 +174,75 @@ static void draw_activities(struct svg *svg, const struct scene *scene,
     const char *paths[] = {request->activity};
     struct matrix_reader *in = plot_open_cells((struct strings){paths, 1});
     uint32_t *column_of = join_cells(scene->cells, matrix_columns(in));
-    struct chosen_rows rows = plot_choose_rows(request, in, USUAL_TOP, row_variance, NULL);
+    struct chosen_rows rows =
+        plot_choose_rows(svg, request, in, (struct choice){NULL, "rows", USUAL_TOP}, NULL, NULL);
     double top = svg->has_marks ? svg->most.y + 40 : 0;
-    double side = rows.count > 1 ? SMALL_SIDE : LARGE_SIDE;
+    bool is_tiny = rows.count > MOST_SMALL;
+    double side = is_tiny ? TINY_SIDE : rows.count > 1 ? SMALL_SIDE : LARGE_SIDE;
     uint32_t colours[N_SHADES + 1] = {PALE};
 
     for (size_t shade = 0; shade < N_SHADES; shade++)
         colours[shade + 1] = svg_ramp_colour(RAMP_VIRIDIS, ((double)shade + 0.5) / N_SHADES);
     for (size_t row = 0; row < rows.count; row++) {
         struct range range = shade_range(rows.values[row], column_of, scene->cells->count);
-        struct box box = svg_grid_box(row, svg_grid_across(rows.count), side + 10, side - 15);
+        struct box box = grid_box(scene, row, rows.count, top, side);
         for (size_t cell = 0; cell < scene->cells->count; cell++) {
             double value = column_of[cell] == NO_NAME ? NAN : rows.values[row][column_of[cell]];
             double shade = N_SHADES * (value - range.low) / (range.high - range.low);
             scene->shades[cell] = isnan(shade) ? 0 : 1 + (uint32_t)MIN(shade, N_SHADES - 1);
         }
-        box = (struct box){box.x, box.y + top, side, side};
         draw_cells(
             svg, scene, box, rows.names[row],
             (struct cloud){.colours = colours, .n_colours = N_SHADES + 1, .is_ordered = true});
-        svg_legend_ramp(svg, &(struct legend){{box.x + side + 6, box.y}}, RAMP_VIRIDIS, range);
+        if (!is_tiny)
+            svg_legend_ramp(svg, &(struct legend){{box.x + box.width + 6, box.y}}, RAMP_VIRIDIS,
+                            range);
+    }
+    if (is_tiny) {
+        struct legend legend = svg_legend(svg, top, 0);
+        svg_legend_heading(svg, &legend, "Activity (scaled)");
+        svg_legend_ramp(svg, &legend, RAMP_VIRIDIS, (struct range){0, 1});
+        svg_remark(svg, "Each panel is scaled from its least value to its 99th percentile");
     }
     chosen_rows_free(&rows);
     free(column_of);
     matrix_close(in);
 }
 
-static void draw_scene(struct svg *svg, const struct scene *scene,
-                       const struct plot_request *request)
+/* Too many TFs to tell apart by colour have a panel each. */
+static void draw_arrows_apart(struct svg *svg, struct scene *scene)
 {
-    const struct frame *arrows = &scene->arrows;
+    struct picks tfs = scene->arrows.tfs;
+    double top = svg->has_marks ? svg->most.y + 40 : 0;
 
+    memset(scene->shades, 0, scene->cells->count * sizeof *scene->shades);
+    for (size_t i = 0; i < tfs.count; i++) {
+        scene->arrow_tfs = (struct picks){tfs.items + i, 1};
+        draw_cells(
+            svg, scene, grid_box(scene, i, tfs.count, top, SMALL_SIDE),
+            scene->arrows.frame.names[0]->text[tfs.items[i]],
+            (struct cloud){.colours = (const uint32_t[]){PALE}, .n_colours = 1, .spacing = 3});
+    }
+}
+
+static void draw_scene(struct svg *svg, struct scene *scene, const struct plot_request *request)
+{
+    bool are_apart = scene->arrows.tfs.count > N_SAFE_COLOURS;
+
+    if (!are_apart)
+        scene->arrow_tfs = scene->arrows.tfs;
     if (request->labels)
         draw_labels(svg, scene, request);
     if (request->activity)
         draw_activities(svg, scene, request);
-    if (!request->labels && !request->activity)
-        draw_cells(svg, scene, (struct box){0, 0, LARGE_SIDE, LARGE_SIDE}, NULL,
-                   (struct cloud){.colours = (const uint32_t[]){arrows->count ? PALE : BLUE},
+    if (!request->labels && !request->activity && !are_apart)
+        draw_cells(svg, scene, box_of(scene, LARGE_SIDE), NULL,
+                   (struct cloud){.colours = (const uint32_t[]){request->arrows ? PALE : BLUE},
                                   .n_colours = 1});
-    if (svg->has_marks)
-        arrows_explain(svg, arrows);
+    if (are_apart)
+        draw_arrows_apart(svg, scene);
+    else if (svg->has_marks)
+        arrows_explain(svg, &scene->arrows, scene->arrow_tfs);
 }
 
 bool plot_embedding(struct writer *out, const struct plot_request *request)
@@ -240,7 +253,7 @@ bool plot_embedding(struct writer *out, const struct plot_request *request)
 
     read_places(&scene, in);
     if (request->arrows)
-        scene.arrows = arrows_read(request->arrows);
+        scene.arrows = arrows_read(&svg, request);
     scene.points = allocate(scene.cells->count, sizeof *scene.points);
     scene.shades = allocate(scene.cells->count, sizeof *scene.shades);
     if (scene.cells->count)
@@ -249,7 +262,7 @@ bool plot_embedding(struct writer *out, const struct plot_request *request)
     free(scene.shades);
     free(scene.coordinates[0]);
     free(scene.coordinates[1]);
-    frame_free(&scene.arrows);
+    arrows_free(&scene.arrows);
     matrix_close(in);
     return svg_finish(&svg, "Embedding of cells", request->title, out);
 }

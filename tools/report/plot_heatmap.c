@@ -9,9 +9,13 @@
 #include "plot_tables.h"
 #include "stats/sort.h"
 
-enum { USUAL_TOP = 50, SIDE = 17 };
+enum { USUAL_TOP = 50, SIDE = 17, MOST_IN_PART = 100 };
+enum { N_SHADES = 64, RADIUS_STEPS = 20 /* to a pixel */, N_RADII = 6 * RADIUS_STEPS };
+
+static const struct pen line_pen = {"divide", BLUE, .width = 1.6, .is_dashed = true};
 
 struct heat_map {
+    const struct plot_request *request;
     struct specificities rss;
     struct picks rows, columns;
     struct range range; /* of the scores shown */
@@ -21,7 +25,7 @@ struct heat_map {
 };
 
 /* Labels take turns: first the most specific regulon of each, then the second ... */
-static struct picks choose_regulons(const struct specificities *rss,
+static struct picks choose_regulons(struct svg *svg, const struct specificities *rss,
                                     const struct plot_request *request)
 {
     size_t count = rss->regulons->count;
@@ -37,7 +41,9 @@ static struct picks choose_regulons(const struct specificities *rss,
         }
     }
     struct picks picks =
-        plot_choose(request, (struct choice){rss->regulons, "regulons", USUAL_TOP, merits});
+        plot_choose(svg, request,
+                    (struct choice){rss->regulons, "regulons", USUAL_TOP,
+                                    "the most specific for each label in turn", merits});
     free(merits);
     free(order);
     return picks;
@@ -135,49 +141,77 @@ static void read_expression(struct heat_map *map, const struct plot_request *req
 }
 
 /* The area grows evenly from the least score to the greatest. */
-static void draw_dot(struct svg *svg, const struct heat_map *map, struct point at, double score,
-                     const char *role)
+static double dot_radius(const struct heat_map *map, double score)
 {
     double share = (score - map->range.low) / (map->range.high - map->range.low);
 
-    svg_circle(svg, at, sqrt(0.5 + 30 * MIN(MAX(share, 0), 1)), (struct pen){role, .fill = INK});
+    return sqrt(0.5 + 30 * MIN(MAX(share, 0), 1));
 }
 
-/* Returns whether it lacks expression. */
-static bool draw_tile(struct svg *svg, const struct heat_map *map, size_t row, size_t column)
+/* Returns whether a tile lacks expression. */
+static bool draw_part(struct svg *svg, const struct heat_map *map, size_t first_row, size_t n_rows,
+                      struct picks columns)
 {
-    uint32_t label = map->columns.items[column];
-    double score = map->rss.of_label[label][map->rows.items[row]];
-    double level =
-        map->expression ? map->expression[map->tf_of_row[row] * map->columns.count + label] : NAN;
-    struct box box = {(double)column * SIDE, (double)row * SIDE, SIDE - 1, SIDE - 1};
+    struct writer tiles[N_SHADES + 1] = {{0}}, gaps = {0}, dots[N_RADII] = {{0}};
 
-    svg_rectangle(
-        svg, box,
-        (struct pen){"tile", .fill = isnan(level) ? FAINT : svg_ramp_colour(RAMP_HEAT, level)});
-    if (!isnan(score))
-        draw_dot(svg, map, (struct point){box.x + box.width / 2, box.y + box.height / 2}, score,
-                 "dot");
-    return isnan(level);
+    for (size_t i = 0; i < n_rows; i++) {
+        uint32_t regulon = map->rows.items[first_row + i], tf = map->tf_of_row[first_row + i];
+        svg_row_name(svg, i, SIDE, map->rss.regulons->text[regulon]);
+        for (size_t column = 0; column < columns.count; column++) {
+            uint32_t label = columns.items[column];
+            double score = map->rss.of_label[label][regulon];
+            double level = map->expression ? map->expression[tf * map->columns.count + label] : NAN;
+            struct point at = {(double)column * SIDE, (double)i * SIDE + (SIDE - 1) / 2.0};
+            svg_gather_stroke(isnan(level) ? &gaps
+                                           : &tiles[lrint(N_SHADES * MIN(MAX(level, 0), 1))],
+                              at, SIDE - 1);
+            at.x += (SIDE - 1) / 2.0;
+            if (!isnan(score))
+                svg_gather_stroke(&dots[lrint(RADIUS_STEPS * dot_radius(map, score))], at, 0);
+        }
+    }
+    for (size_t column = 0; column < columns.count; column++)
+        svg_column_name(svg, column, SIDE, map->rss.labels->text[columns.items[column]]);
+    bool has_gaps = gaps.size;
+    svg_strokes(svg, &gaps, (struct pen){"tile", FAINT, .width = SIDE - 1}, false);
+    for (size_t shade = 0; shade <= N_SHADES; shade++)
+        svg_strokes(svg, &tiles[shade],
+                    (struct pen){"tile", svg_ramp_colour(RAMP_HEAT, (double)shade / N_SHADES),
+                                 .width = SIDE - 1},
+                    false);
+    for (size_t radius = 0; radius < N_RADII; radius++)
+        svg_strokes(svg, &dots[radius],
+                    (struct pen){"dot", INK, .width = 2.0 * (double)radius / RADIUS_STEPS}, true);
+    svg_include(svg, (struct box){0, 0, (double)columns.count * SIDE, (double)n_rows * SIDE});
+    size_t above = map->request->rows_above_line;
+    if (above > first_row && above <= first_row + n_rows && above < map->rows.count) {
+        double y = (double)(above - first_row) * SIDE - 0.5;
+        svg_line(svg, (struct point){svg->least.x, y}, (struct point){svg->most.x, y}, line_pen);
+    }
+    return has_gaps;
 }
 
 static void draw_map(struct svg *svg, const struct heat_map *map)
 {
+    size_t down = svg_part_size(map->rows.count, MOST_IN_PART);
+    size_t across = svg_part_size(map->columns.count, MOST_IN_PART);
+    struct parts parts = {0};
     double ticks[MOST_TICKS];
     bool has_gaps = false;
 
-    for (size_t row = 0; row < map->rows.count; row++) {
-        svg_row_name(svg, row, SIDE, map->rss.regulons->text[map->rows.items[row]]);
-        for (size_t column = 0; column < map->columns.count; column++)
-            has_gaps |= draw_tile(svg, map, row, column);
-    }
-    for (size_t column = 0; column < map->columns.count; column++)
-        svg_column_name(svg, column, SIDE, map->rss.labels->text[map->columns.items[column]]);
+    for (size_t column = 0; column < map->columns.count; column += across)
+        for (size_t row = 0; row < map->rows.count; row += down)
+            has_gaps |= draw_part(svg_new_part(&parts), map, row, MIN(down, map->rows.count - row),
+                                  (struct picks){map->columns.items + column,
+                                                 MIN(across, map->columns.count - column)});
+    svg_set_parts(svg, &parts);
     struct legend legend = svg_legend(svg, 0, 0);
+    if (map->request->rows_above_line && map->request->rows_above_line < map->rows.count)
+        svg_legend_key(svg, &legend, map->request->line_text, line_pen);
     svg_legend_heading(svg, &legend, "Specificity (RSS)");
     for (size_t i = svg_ticks(map->range, 5, ticks); i--;)
-        draw_dot(svg, map, svg_legend_entry(svg, &legend, svg_numeral(ticks[i]).text), ticks[i],
-                 "key");
+        svg_circle(svg, svg_legend_entry(svg, &legend, svg_numeral(ticks[i]).text),
+                   dot_radius(map, ticks[i]), (struct pen){"key", .fill = INK});
     if (!map->expression)
         return;
     svg_legend_heading(svg, &legend, "TF expression (scaled)");
@@ -188,11 +222,11 @@ static void draw_map(struct svg *svg, const struct heat_map *map)
 
 bool plot_heatmap(struct writer *out, const struct plot_request *request)
 {
-    struct heat_map map = {specificities_read(request->inputs), .range = EMPTY_RANGE};
+    struct heat_map map = {request, specificities_read(request->inputs), .range = EMPTY_RANGE};
     struct svg svg = {0};
 
     map.columns = picks_in_natural_order(map.rss.labels);
-    map.rows = choose_regulons(&map.rss, request);
+    map.rows = choose_regulons(&svg, &map.rss, request);
     if (!request->names.count)
         order_rows(&map);
     map.tfs = names_new(map.rss.regulons->source);

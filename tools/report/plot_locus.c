@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "locus.h"
 #include "plot_choice.h"
+#include "stats/sort.h"
 #include "svg.h"
 
 enum {
@@ -11,7 +12,8 @@ enum {
     ARC_HEIGHT = 70,
     GENE_HEIGHT = 26,
     MOST_GENE_ROWS = 12,
-    MOST_COLOURED = 20
+    MOST_COLOURED = 20,
+    MOST_TRACKS_IN_PART = 50
 };
 
 static double x_of(const struct locus *locus, int64_t position)
@@ -28,14 +30,14 @@ static void name_track(struct svg *svg, double y, const char *name)
 }
 
 static void draw_track(struct svg *svg, const double *bins, double base, double scale,
-                       uint32_t colour)
+                       double ceiling, uint32_t colour)
 {
     double level = 0;
 
     svg_begin_path(svg, (struct pen){"coverage", colour, colour, 0.5});
     svg_step(svg, 'M', (struct point){0, base});
     for (size_t bin = 0; bin <= LOCUS_BINS; bin++) {
-        double next = bin < LOCUS_BINS ? rint(2 * MAX(bins[bin], 0) * scale) / 2 : 0;
+        double next = bin < LOCUS_BINS ? rint(2 * MIN(MAX(bins[bin], 0), ceiling) * scale) / 2 : 0;
         if (next != level) {
             svg_number(svg, "H", (double)bin);
             svg_number(svg, "V", base - next);
@@ -46,28 +48,58 @@ static void draw_track(struct svg *svg, const double *bins, double base, double 
     svg_end_path(svg);
 }
 
-/* All tracks have one scale. This and the next two return the y below what they drew. */
-static double draw_coverage(struct svg *svg, const struct locus *locus)
+static double peak_of(const struct locus *locus, size_t label)
 {
-    struct picks order = picks_in_natural_order(locus->labels);
-    double height = order.count > 30 ? 16 : order.count > 4 ? 30 : 56, highest = 0, y = 0;
+    double peak = 0;
 
-    for (size_t i = 0; i < order.count * LOCUS_BINS; i++)
-        highest = MAX(highest, locus->coverage[i]);
+    for (size_t bin = 0; bin < LOCUS_BINS; bin++)
+        peak = MAX(peak, locus->coverage[label * LOCUS_BINS + bin]);
+    return peak;
+}
+
+/* Among many labels some have so few fragments that each is a tower, which would flatten all other
+ * tracks. So the scale ends at twice the peak that nine tracks in ten stay under. */
+static double find_ceiling(const struct locus *locus)
+{
+    size_t count = locus->labels->count;
+    double *peaks = allocate(count + 1, sizeof *peaks); /* the least is a spare 0 */
+
+    for (size_t label = 0; label < count; label++)
+        peaks[label] = peak_of(locus, label);
+    sort_doubles(peaks, count + 1);
+    double usual = count > MOST_COLOURED ? peaks[count * 9 / 10] : 0;
+    double ceiling = usual > 0 ? MIN(peaks[count], 2 * usual) : peaks[count];
+    free(peaks);
+    return ceiling;
+}
+
+static struct numeral rounded(double level)
+{
+    return svg_numeral(level < 100 ? rint(level * 100) / 100 : rint(level));
+}
+
+/* All tracks have one scale. This and the next two return the y below what they drew. */
+static double draw_coverage(struct svg *svg, const struct locus *locus, struct picks order,
+                            double highest)
+{
+    size_t n_labels = locus->labels->count;
+    double height = n_labels > 30 ? 16 : n_labels > 4 ? 30 : 56, y = 0;
+
     for (size_t i = 0; i < order.count; i++) {
         y += height;
         draw_track(svg, locus->coverage + (size_t)order.items[i] * LOCUS_BINS, y,
-                   highest > 0 ? (height - 3) / highest : 0,
-                   order.count > MOST_COLOURED ? BLUE : svg_category_colour(i));
+                   highest > 0 ? (height - 3) / highest : 0, highest,
+                   n_labels > MOST_COLOURED ? BLUE : svg_category_colour(i));
         name_track(svg, y - 6, locus->labels->text[order.items[i]]);
+        char *cut = format_text("cut off: up to %s", rounded(peak_of(locus, order.items[i])).text);
+        if (peak_of(locus, order.items[i]) > highest)
+            svg_text(svg, (struct point){WIDTH + 6, y - 6}, cut, (struct font){"cut", .size = 9});
+        free(cut);
     }
-    char *scale =
-        format_text("Coverage, 0 to %s in each track",
-                    svg_numeral(highest < 100 ? rint(highest * 100) / 100 : rint(highest)).text);
+    char *scale = format_text("Coverage, 0 to %s in each track", rounded(highest).text);
     if (order.count)
         svg_text(svg, (struct point){0, -8}, scale, (struct font){"scale", .widest = WIDTH});
     free(scale);
-    free(order.items);
     return y;
 }
 
@@ -115,11 +147,12 @@ static double draw_links(struct svg *svg, const struct locus *locus, double top)
 }
 
 /* Each goes to the first row in which it and its name have room. */
-static double draw_genes(struct svg *svg, const struct locus *locus, double top)
+static double draw_genes(struct svg *svg, const struct locus *locus, double top, size_t *n_left_out)
 {
     double ends[MOST_GENE_ROWS];
-    size_t n_rows = 0, n_left_out = 0;
+    size_t n_rows = 0;
 
+    *n_left_out = 0;
     for (size_t i = 0; locus->genes && i < locus->genes->count; i++) {
         const struct gene *gene = &locus->genes->items[i];
         if (gene->chromosome != locus->gene_chromosome || gene->end <= locus->window.start ||
@@ -134,7 +167,7 @@ static double draw_genes(struct svg *svg, const struct locus *locus, double top)
         while (row < n_rows && ends[row] + 4 > MIN(left - 9, centre - half))
             row++;
         if (row == MOST_GENE_ROWS) {
-            n_left_out++;
+            ++*n_left_out;
             continue;
         }
         n_rows = MAX(n_rows, row + 1);
@@ -148,27 +181,48 @@ static double draw_genes(struct svg *svg, const struct locus *locus, double top)
                   (struct pen){"strand", colour, .width = 1.5});
         svg_text(svg, (struct point){centre, y + 11}, name, font);
     }
-    if (n_left_out)
-        warning("%zu genes have no room and are left out; narrow --region", n_left_out);
     if (n_rows)
         name_track(svg, top + 14, "Genes");
     return top + (double)n_rows * GENE_HEIGHT + 10;
 }
 
+static void draw_axis(struct svg *svg, const struct locus *locus, double bottom)
+{
+    bool is_long = locus->window.end - locus->window.start >= 10000;
+    double unit = is_long ? 1000 : 1;
+    char *title = format_text("%s (%s)", locus->chromosome, is_long ? "kb" : "bp");
+    struct range range = {(double)locus->window.start / unit, (double)locus->window.end / unit};
+
+    svg_x_axis(svg,
+               &(struct panel){{0, 0, WIDTH, bottom}, {range, title, .is_whole = true}, {{0, 1}}});
+    free(title);
+}
+
+/* Many tracks go in several parts, so that none is far from the genes and the axis. */
 bool plot_locus(struct writer *out, const struct plot_request *request)
 {
     struct locus locus = locus_read(request);
+    struct picks order = picks_in_natural_order(locus.labels);
+    size_t in_part = svg_part_size(order.count, MOST_TRACKS_IN_PART), n_left_out = 0;
+    double ceiling = find_ceiling(&locus);
+    struct parts parts = {0};
     struct svg svg = {0};
-    double bottom = draw_genes(&svg, &locus, draw_links(&svg, &locus, draw_coverage(&svg, &locus)));
-    bool is_long = locus.window.end - locus.window.start >= 10000;
-    double unit = is_long ? 1000 : 1;
-    char *title = format_text("%s (%s)", locus.chromosome, is_long ? "kb" : "bp");
-    struct range range = {(double)locus.window.start / unit, (double)locus.window.end / unit};
 
-    if (svg.has_marks)
-        svg_x_axis(&svg, &(struct panel){
-                             {0, 0, WIDTH, bottom}, {range, title, .is_whole = true}, {{0, 1}}});
-    free(title);
+    for (size_t first = 0; first < MAX(order.count, 1); first += in_part) {
+        struct svg *part = svg_new_part(&parts);
+        double y = draw_coverage(
+            part, &locus, (struct picks){order.items + first, MIN(in_part, order.count - first)},
+            ceiling);
+        y = draw_genes(part, &locus, draw_links(part, &locus, y), &n_left_out);
+        if (part->has_marks)
+            draw_axis(part, &locus, y);
+    }
+    svg_set_parts(&svg, &parts);
+    if (n_left_out) {
+        warning("%zu genes have no room and are left out; narrow --region", n_left_out);
+        svg_remark(&svg, "Genes left out for lack of room: %zu", n_left_out);
+    }
+    free(order.items);
     locus_free(&locus);
     return svg_finish(&svg, "Locus", request->title, out);
 }

@@ -8,7 +8,7 @@
 #include "stats/sort.h"
 #include "svg.h"
 
-enum { USUAL_TOP = 12, LETTER_WIDTH = 18, HEIGHT = 64 };
+enum { USUAL_TOP = 12, LETTER_WIDTH = 18, HEIGHT = 64, MOST_WIDE_LETTERS = 18 };
 
 /* Outlines in a square of 100, since text cannot be stretched to an exact box in every viewer. */
 static const struct {
@@ -39,6 +39,11 @@ static void draw_stack(struct svg *svg, struct box box, const double shares[N_BA
         bottom -= height;
         if (height < 0.5)
             continue;
+        if (height < 1.5) { /* a letter so flat looks like a bar */
+            svg_rectangle(svg, (struct box){box.x + 0.5, bottom, box.width - 1, height},
+                          (struct pen){letters[order[i]].role, .fill = letters[order[i]].colour});
+            continue;
+        }
         writer_format(&svg->body, "<path class=\"%s\" fill=\"#%06x\" d=\"%s",
                       letters[order[i]].role, letters[order[i]].colour, letters[order[i]].outline);
         svg_number(svg, "\" transform=\"translate(", box.x + 0.5);
@@ -73,7 +78,7 @@ static void draw_logo(struct svg *svg, struct box room, const char *name, const 
 {
     const struct motif_matrix *matrix = motif->matrices;
     double width = (double)matrix->width;
-    struct panel panel = {{room.x, room.y, LETTER_WIDTH * width, HEIGHT},
+    struct panel panel = {{room.x, room.y, MIN(LETTER_WIDTH * width, room.width), HEIGHT},
                           {{0.5, width + 0.5}, "Position", .is_whole = true},
                           {{0, 2}, "Bits"}};
     bool has_label = *matrix->label && !strstr(name, matrix->label);
@@ -92,14 +97,18 @@ bool plot_logo(struct writer *out, const struct plot_request *request)
     struct motifs *motifs = motifs_read(request->inputs);
     const char **labels = allocate(motifs->count, sizeof *labels);
     struct svg svg = {0};
-    size_t widest = 10;
+    size_t widest = 12;
 
     for (size_t i = 0; i < motifs->count; i++)
         labels[i] = motifs->items[i].matrices->label;
     struct picks shown =
-        plot_choose(request, (struct choice){motifs->names, "motifs", USUAL_TOP, NULL, labels});
+        plot_choose(&svg, request,
+                    (struct choice){motifs->names, "motifs", USUAL_TOP, "the first", NULL, labels});
     for (size_t i = 0; i < shown.count; i++)
         widest = MAX(widest, motifs->items[shown.items[i]].matrices->width);
+    /* In a grid a long motif is squeezed, to half at most, lest it widen every column. */
+    if (shown.count > 2 && widest > MOST_WIDE_LETTERS)
+        widest = MAX(widest / 2, MOST_WIDE_LETTERS);
     size_t across = (svg_grid_across(shown.count) + 1) * 2 / 3;
     for (size_t i = 0; i < shown.count; i++)
         draw_logo(&svg, svg_grid_box(i, across, LETTER_WIDTH * (double)widest, HEIGHT),

@@ -2,30 +2,13 @@
 
 #include "base/groups.h"
 #include "base/memory.h"
-#include "names/regulon_name.h"
-#include "names/sets.h"
+#include "network.h"
 #include "plot_choice.h"
 #include "svg.h"
-#include "text/kinds.h"
-#include "text/lines.h"
 
-enum { TF, REGION, GENE, N_LAYERS };
 enum { USUAL_TOP = 5, USUAL_TARGETS = 10, STEP = 13, SPAN = 170, SORTING_ROUNDS = 8 };
-
-struct triplet {
-    uint32_t nodes[N_LAYERS];
-    bool is_negative[N_LAYERS]; /* the correlation of the TF, or of the region, with the gene */
-};
-
-struct network {
-    struct names *regulons, *names[N_LAYERS];
-    struct triplet *triplets;
-    uint32_t *regulon_of;
-    double *ranks; /* low is good */
-    size_t count;
-    bool has_regions;
-    const char *order; /* of the ranks, in words */
-};
+/* Beyond these the edges of one drawing cannot be followed. */
+enum { MOST_JOINT_TFS = 15, MOST_JOINT_GENES = 150, GENES_IN_PART = 50 };
 
 struct layout {
     struct picks triplets, nodes[N_LAYERS];
@@ -33,57 +16,8 @@ struct layout {
     uint32_t *colours; /* of each TF */
 };
 
-static double number_or(const struct table *table, size_t column, double otherwise)
-{
-    return column == TABLE_ABSENT ? otherwise : table_number(table, column);
-}
-
-/* Plain regulons have no regions, and their names give the TF. */
-static struct network read_network(struct strings paths)
-{
-    const struct table_kind kind = {"regulons", 2, eregulons_kind.columns, "eRegulons sets links"};
-    struct table *table = sets_open_table(lines_open(paths.items[0]), paths, &kind);
-    size_t rank = table_find(table, "triplet_rank"), weight = table_find(table, "weight");
-    size_t tf_rho = table_find(table, "rho_tf2g"), region_rho = table_find(table, "rho_r2g");
-    struct network network = {names_new(table_place(table).path),
-                              .has_regions =
-                                  table_width(table) > EREGULON_GENE &&
-                                  same_text(table_column_name(table, EREGULON_REGION), "region")};
-    size_t capacities[3] = {0};
-
-    network.order = rank != TABLE_ABSENT     ? "the best by triplet rank"
-                    : weight != TABLE_ABSENT ? "the best by weight"
-                                             : "the first in the table";
-
-    for (size_t layer = 0; layer < N_LAYERS; layer++)
-        network.names[layer] = names_new(table_place(table).path);
-    while (table_next(table)) {
-        size_t i = network.count++;
-        const char *name = table_text(table, 0);
-        struct triplet triplet = {
-            .is_negative = {number_or(table, tf_rho, ends_with(name, "(-)") ? -1 : 1) < 0,
-                            number_or(table, region_rho, 1) < 0}};
-        if (network.has_regions) {
-            for (size_t layer = 0; layer < N_LAYERS; layer++)
-                triplet.nodes[layer] =
-                    names_add(network.names[layer], table_text(table, EREGULON_TF + layer));
-        } else {
-            triplet.nodes[TF] = regulon_name_parse(name, network.names[TF]).tf;
-            triplet.nodes[GENE] = names_add(network.names[GENE], table_text(table, 1));
-        }
-        network.triplets = reserve(network.triplets, &capacities[0], i + 1, sizeof triplet);
-        network.regulon_of = reserve(network.regulon_of, &capacities[1], i + 1, sizeof(uint32_t));
-        network.ranks = reserve(network.ranks, &capacities[2], i + 1, sizeof(double));
-        network.triplets[i] = triplet;
-        network.regulon_of[i] = names_add(network.regulons, name);
-        network.ranks[i] = number_or(table, rank, -number_or(table, weight, 0));
-    }
-    table_close(table);
-    return network;
-}
-
 /* Unless some are named: the largest regulon of each TF comes before any TF's second. */
-static struct picks choose_triplets(const struct network *network,
+static struct picks choose_triplets(struct svg *svg, const struct network *network,
                                     const struct plot_request *request, size_t n_targets)
 {
     struct groups members =
@@ -100,14 +34,20 @@ static struct picks choose_triplets(const struct network *network,
     for (size_t tf = 0; tf < network->names[TF]->count; tf++)
         if (largest[tf])
             merits[largest[tf] - 1] += (double)network->count;
-    struct picks shown =
-        plot_choose(request, (struct choice){network->regulons, "regulons", USUAL_TOP, merits});
+    struct picks shown = plot_choose(svg, request,
+                                     (struct choice){network->regulons, "regulons", USUAL_TOP,
+                                                     "the largest, one for each TF first", merits});
+    bool is_cut = false;
     for (size_t i = 0; i < shown.count; i++) {
         struct picks own = {triplets.items + triplets.count, groups_size(&members, shown.items[i])};
         memcpy(own.items, groups_items(&members, shown.items[i]), own.count * sizeof *own.items);
         picks_sort(own, network->ranks);
         triplets.count += MIN(own.count, n_targets);
+        is_cut |= own.count > n_targets;
     }
+    if (is_cut)
+        svg_remark(svg, "Up to %zu of the %s of each regulon: %s", n_targets,
+                   network->has_regions ? "triplets" : "targets", network->order);
     free(shown.items);
     free(largest);
     free(merits);
@@ -147,6 +87,10 @@ static void lay_out(const struct network *network, struct layout *layout)
         follow(network, layout, TF, GENE);
     }
     follow(network, layout, REGION, GENE);
+    for (size_t round = 0; network->has_regions && round < 2; round++) {
+        follow(network, layout, GENE, REGION);
+        follow(network, layout, REGION, GENE);
+    }
     for (size_t layer = 0; layer < N_LAYERS; layer++)
         longest = MAX(longest, layout->nodes[layer].count * (layer == TF ? 2 : 1));
     for (size_t layer = 0; layer < N_LAYERS; layer++)
@@ -199,7 +143,8 @@ static bool draw_edges(struct svg *svg, const struct network *network, const str
     return has_negative;
 }
 
-static void draw_network(struct svg *svg, const struct network *network,
+/* Returns whether any edge is negative. */
+static bool draw_network(struct svg *svg, const struct network *network,
                          const struct layout *layout)
 {
     const struct font region_font = {"region", MIDDLE, 9};
@@ -239,45 +184,98 @@ static void draw_network(struct svg *svg, const struct network *network,
     svg_text(svg, (struct point){gene_x + 14, -12}, "Gene", heading);
     if (network->has_regions)
         svg_text(svg, (struct point){SPAN + width / 2, -12}, "Region", heading);
-    if (!has_negative)
-        return;
-    struct legend legend = svg_legend(svg, 0, 0);
-    svg_legend_heading(svg, &legend, "Correlation with the gene");
-    svg_legend_key(svg, &legend, "Positive", (struct pen){.stroke = GREY});
-    svg_legend_key(svg, &legend, "Negative", (struct pen){.stroke = GREY, .is_dashed = true});
+    return has_negative;
+}
+
+static struct layout layout_new(const struct network *network, struct picks triplets)
+{
+    struct layout layout = {triplets,
+                            .colours = allocate(network->names[TF]->count, sizeof *layout.colours)};
+
+    for (size_t layer = 0; layer < N_LAYERS; layer++) {
+        layout.nodes[layer].items = allocate(network->names[layer]->count, sizeof(uint32_t));
+        layout.y[layer] = allocate(network->names[layer]->count, sizeof(double));
+    }
+    lay_out(network, &layout);
+    return layout;
+}
+
+static void layout_free(struct layout *layout)
+{
+    for (size_t layer = 0; layer < N_LAYERS; layer++) {
+        free(layout->nodes[layer].items);
+        free(layout->y[layer]);
+    }
+    free(layout->colours);
+}
+
+/* A part for each TF, or several if it has many genes. Returns whether any edge is negative. */
+static bool draw_apart(struct svg *svg, const struct network *network, struct picks triplets)
+{
+    struct picks by_name = picks_in_natural_order(network->names[TF]);
+    uint32_t *keys = allocate(network->count, sizeof *keys);
+    struct parts parts = {0};
+    bool has_negative = false;
+
+    for (size_t i = 0; i < network->count; i++)
+        keys[i] = network->triplets[i].nodes[TF];
+    struct groups of_tf = groups_by(keys, by_name.count, triplets.items, triplets.count);
+    for (size_t i = 0; i < by_name.count; i++) {
+        const uint32_t *own = groups_items(&of_tf, by_name.items[i]);
+        size_t n_own = groups_size(&of_tf, by_name.items[i]);
+        struct names *genes = names_new("");
+        for (size_t j = 0; j < n_own; j++)
+            keys[own[j]] =
+                names_add(genes,
+                          network->names[GENE]->text[network->triplets[own[j]].nodes[GENE]]) /
+                GENES_IN_PART;
+        struct groups pieces =
+            groups_by(keys, (genes->count + GENES_IN_PART - 1) / GENES_IN_PART, own, n_own);
+        for (size_t piece = 0; piece < pieces.count; piece++) {
+            struct layout layout =
+                layout_new(network, (struct picks){pieces.items + pieces.first[piece],
+                                                   groups_size(&pieces, piece)});
+            has_negative |= draw_network(svg_new_part(&parts), network, &layout);
+            layout_free(&layout);
+        }
+        groups_free(&pieces);
+        names_free(genes);
+    }
+    svg_set_parts(svg, &parts);
+    svg_remark(svg,
+               "Too large for one drawing: each TF is drawn apart, with up to %d genes at a time",
+               GENES_IN_PART);
+    groups_free(&of_tf);
+    free(keys);
+    free(by_name.items);
+    return has_negative;
+}
+
+static void draw_triplets(struct svg *svg, const struct network *network, struct picks triplets)
+{
+    struct layout layout = layout_new(network, triplets);
+    bool is_joint =
+        layout.nodes[TF].count <= MOST_JOINT_TFS && layout.nodes[GENE].count <= MOST_JOINT_GENES;
+
+    if (is_joint ? draw_network(svg, network, &layout) : draw_apart(svg, network, triplets)) {
+        struct legend legend = svg_legend(svg, 0, 0);
+        svg_legend_heading(svg, &legend, "Correlation with the gene");
+        svg_legend_key(svg, &legend, "Positive", (struct pen){.stroke = GREY});
+        svg_legend_key(svg, &legend, "Negative", (struct pen){.stroke = GREY, .is_dashed = true});
+    }
+    layout_free(&layout);
 }
 
 bool plot_network(struct writer *out, const struct plot_request *request)
 {
-    struct network network = read_network(request->inputs);
-    size_t n_targets = request->targets ? (size_t)request->targets : USUAL_TARGETS;
-    struct layout layout = {choose_triplets(&network, request, n_targets),
-                            .colours = allocate(network.names[TF]->count, sizeof *layout.colours)};
+    struct network network = network_read(request->inputs);
     struct svg svg = {0};
+    struct picks triplets = choose_triplets(
+        &svg, &network, request, request->targets ? (size_t)request->targets : USUAL_TARGETS);
 
-    for (size_t layer = 0; layer < N_LAYERS; layer++) {
-        layout.nodes[layer].items = allocate(network.names[layer]->count, sizeof(uint32_t));
-        layout.y[layer] = allocate(network.names[layer]->count, sizeof(double));
-    }
-    if (network.count && layout.triplets.count) {
-        lay_out(&network, &layout);
-        char *caption = format_text("Up to %zu of the %s of each regulon: %s", n_targets,
-                                    network.has_regions ? "triplets" : "targets", network.order);
-        draw_network(&svg, &network, &layout);
-        svg_text(&svg, (struct point){svg.least.x, svg.most.y + 16}, caption,
-                 (struct font){"caption", .widest = 600, .colour = GREY});
-        free(caption);
-    }
-    for (size_t layer = 0; layer < N_LAYERS; layer++) {
-        free(layout.nodes[layer].items);
-        free(layout.y[layer]);
-        names_free(network.names[layer]);
-    }
-    free(layout.triplets.items);
-    free(layout.colours);
-    free(network.triplets);
-    free(network.regulon_of);
-    free(network.ranks);
-    names_free(network.regulons);
+    if (network.count && triplets.count)
+        draw_triplets(&svg, &network, triplets);
+    free(triplets.items);
+    network_free(&network);
     return svg_finish(&svg, "Regulatory network", request->title, out);
 }

@@ -1,10 +1,12 @@
 /* How far regulons share their genes or regions: the Jaccard index of each pair. */
+#include <math.h>
+
 #include "base/memory.h"
 #include "names/sets.h"
 #include "plot_choice.h"
 #include "svg.h"
 
-enum { USUAL_TOP = 50, SIDE = 12 };
+enum { USUAL_TOP = 50, SIDE = 12, N_SHADES = 50, MOST_SQUARE = 80 };
 
 /* [i * shown + j], with 0 on the diagonal. */
 static double *jaccard_indices(const struct sets *sets, struct picks shown)
@@ -53,6 +55,10 @@ static void draw_overlaps(struct svg *svg, const struct sets *sets, struct picks
     size_t count = shown.count;
     double *indices = jaccard_indices(sets, shown), highest = 0.05, side = (double)(count * SIDE);
     uint32_t *order = allocate(count, sizeof *order);
+    /* Similar sets meet at the diagonal, so a large figure has names there for its mirrored half.
+     */
+    bool is_triangle = count > MOST_SQUARE;
+    struct writer tiles[N_SHADES + 1] = {{0}};
 
     for (uint32_t i = 0; i < count; i++)
         order[i] = i;
@@ -63,18 +69,28 @@ static void draw_overlaps(struct svg *svg, const struct sets *sets, struct picks
     svg_rectangle(svg, (struct box){0, 0, side, side},
                   (struct pen){NULL, PALE, svg_ramp_colour(RAMP_BLUES, 0), 0.5});
     for (size_t row = 0; row < count; row++) {
-        svg_row_name(svg, row, SIDE, sets->names->text[shown.items[order[row]]]);
-        svg_column_name(svg, row, SIDE, sets->names->text[shown.items[order[row]]]);
-        for (size_t column = 0; column < count; column++) {
+        const char *name = sets->names->text[shown.items[order[row]]];
+        svg_row_name(svg, row, SIDE, name);
+        if (is_triangle)
+            svg_text(svg, (struct point){(double)(row + 1) * SIDE + 4, ((double)row + 0.5) * SIDE},
+                     name, (struct font){"column", .size = SIDE - 2});
+        else
+            svg_column_name(svg, row, SIDE, name);
+        for (size_t column = 0; column < (is_triangle ? row + 1 : count); column++) {
             double share = indices[order[row] * count + order[column]] / highest;
             struct box box = {(double)(column * SIDE), (double)(row * SIDE), SIDE, SIDE};
             if (row == column)
                 svg_rectangle(svg, box, (struct pen){"self", .fill = PALE});
-            else if (share >= 0.02) /* a fainter tile would not show */
-                svg_rectangle(svg, box,
-                              (struct pen){"tile", .fill = svg_ramp_colour(RAMP_BLUES, share)});
+            else if (share * N_SHADES >= 1) /* a fainter tile would not show */
+                svg_gather_stroke(&tiles[lrint(share * N_SHADES)],
+                                  (struct point){box.x, box.y + SIDE / 2.0}, SIDE);
         }
     }
+    for (size_t shade = 0; shade <= N_SHADES; shade++)
+        svg_strokes(svg, &tiles[shade],
+                    (struct pen){"tile", svg_ramp_colour(RAMP_BLUES, (double)shade / N_SHADES),
+                                 .width = SIDE},
+                    false);
     struct legend legend = svg_legend(svg, 0, 0);
     svg_legend_heading(svg, &legend, "Jaccard index");
     svg_legend_ramp(svg, &legend, RAMP_BLUES, (struct range){0, highest});
@@ -90,8 +106,8 @@ bool plot_overlap(struct writer *out, const struct plot_request *request)
 
     for (size_t set = 0; set < sets->names->count; set++)
         sizes[set] = (double)sets_size(sets, set);
-    struct picks shown =
-        plot_choose(request, (struct choice){sets->names, "sets", USUAL_TOP, sizes});
+    struct picks shown = plot_choose(
+        &svg, request, (struct choice){sets->names, "sets", USUAL_TOP, "the largest", sizes});
     if (shown.count)
         draw_overlaps(&svg, sets, shown, request->names.count > 0);
     free(shown.items);

@@ -5,22 +5,27 @@
 
 enum { X, Y, LONGEST_INSERT = 1000, HEIGHT = 220 };
 
+/* A panel has no more samples than there are colours that anyone can tell apart. */
 static void draw_samples(struct svg *svg, const struct frame *frame, struct axis x,
                          const char *y_title)
 {
     struct panel panel = {
         {0, 0, 360, HEIGHT}, x, {{0, 1.05 * frame_range(frame, Y).high}, y_title}};
+    size_t n_samples = frame->groups.count, in_panel = svg_part_size(n_samples, N_SAFE_COLOURS);
+    struct parts parts = {0};
 
-    if (!frame->count)
-        return;
-    svg_panel(svg, &panel, NULL);
-    struct legend legend = svg_legend(svg, 0, HEIGHT + 40);
-    for (size_t sample = 0; sample < frame->groups.count; sample++) {
-        struct pen pen = {"sample", svg_category_colour(sample), .width = 1.2};
-        rows_draw(svg, &panel, frame_group(frame, sample), X, Y, pen);
-        if (*frame->names[0]->text[sample])
-            svg_legend_key(svg, &legend, frame->names[0]->text[sample], pen);
+    for (size_t first = 0; frame->count && first < n_samples; first += in_panel) {
+        struct svg *part = svg_new_part(&parts);
+        svg_panel(part, &panel, NULL);
+        struct legend legend = svg_legend(part, 0, 0);
+        for (size_t sample = first; sample < MIN(first + in_panel, n_samples); sample++) {
+            struct pen pen = {"sample", svg_category_colour(sample - first), .width = 1.2};
+            rows_draw(part, &panel, frame_group(frame, sample), X, Y, pen);
+            if (*frame->names[0]->text[sample])
+                svg_legend_key(part, &legend, frame->names[0]->text[sample], pen);
+        }
     }
+    svg_set_parts(svg, &parts);
 }
 
 bool plot_sizes(struct writer *out, const struct plot_request *request)

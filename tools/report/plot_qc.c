@@ -6,20 +6,32 @@
 #include "plot_tables.h"
 #include "plots.h"
 
-enum { RANK, UNIQUE, IN_PEAKS, TSS, FRIP, DUPLICATES, IS_CELL };
+enum { RANK, UNIQUE, IN_PEAKS, TSS, FRIP, DUPLICATES, IS_CELL, TOTAL, TOTAL_IN_PEAKS };
 
 static const struct pen threshold_pen = {"threshold", VERMILION, .width = 1.2, .is_dashed = true};
 
 static struct frame read_barcodes(struct strings paths)
 {
-    return frame_read(
-        paths, &(struct frame_request){"barcode metrics",
-                                       "cell rank total unique total_in_peaks unique_in_peaks frip "
-                                       "dup_rate nucleosome_signal tss_enrichment is_cell sample",
-                                       "give the table of qc-frag",
-                                       {"?sample"},
-                                       {"rank", "unique", "unique_in_peaks", "tss_enrichment",
-                                        "frip", "?dup_rate", "?is_cell"}});
+    return frame_read(paths, &(struct frame_request){
+                                 "barcode metrics",
+                                 "cell rank total unique total_in_peaks unique_in_peaks frip "
+                                 "dup_rate nucleosome_signal tss_enrichment is_cell sample",
+                                 "give the table of qc-frag",
+                                 {"?sample"},
+                                 {"rank", "unique", "unique_in_peaks", "tss_enrichment", "frip",
+                                  "?dup_rate", "?is_cell", "?total", "?total_in_peaks"}});
+}
+
+/* As under qc-frag --count-reads: somewhere the next rank has more fragments, but no more reads. */
+static bool is_ranked_by_reads(const struct frame *frame)
+{
+    double *const *of = frame->numbers;
+
+    for (size_t i = 1; i < frame->count; i++)
+        if (frame->texts[0][i] == frame->texts[0][i - 1] && of[RANK][i] > of[RANK][i - 1] &&
+            of[UNIQUE][i] > of[UNIQUE][i - 1] && of[TOTAL][i] <= of[TOTAL][i - 1])
+            return true;
+    return false;
 }
 
 static struct axis log_axis(const struct frame *frame, int number, const char *title)
@@ -97,14 +109,15 @@ bool plot_barcodes(struct writer *out, const struct plot_request *request)
 {
     struct frame frame = read_barcodes(request->inputs);
     struct axis x = log_axis(&frame, RANK, "Barcode rank");
-    struct axis y = log_axis(&frame, UNIQUE, "Unique fragments");
+    int depth = is_ranked_by_reads(&frame) ? TOTAL : UNIQUE;
+    struct axis y = log_axis(&frame, depth, depth == TOTAL ? "Read pairs" : "Unique fragments");
     struct svg svg = {0};
 
     for (size_t sample = 0; sample < frame.groups.count; sample++) {
         struct panel panel = {grid_box(sample, svg_grid_across(frame.groups.count), 300, 220), x,
                               y};
         draw_panel(&svg, &panel, &frame, sample, true);
-        draw_barcodes(&svg, &panel, frame_group(&frame, sample), RANK, UNIQUE);
+        draw_barcodes(&svg, &panel, frame_group(&frame, sample), RANK, depth);
     }
     draw_legend(&svg, &frame);
     frame_free(&frame);
@@ -114,6 +127,7 @@ bool plot_barcodes(struct writer *out, const struct plot_request *request)
 /* Of one sample, by the numbers of the barcodes' columns; NaN where there is none. */
 struct limits {
     double of[IS_CELL];
+    bool counts_reads; /* of[IN_PEAKS] does */
 };
 
 static struct limits *read_limits(const char *path, const struct names *samples)
@@ -122,13 +136,13 @@ static struct limits *read_limits(const char *path, const struct names *samples)
     struct frame frame = {0};
 
     if (path)
-        frame = frame_read(
-            ONE_STRING(path),
-            &(struct frame_request){"thresholds",
-                                    "unique_in_peaks tss_enrichment frip rule cells sample",
-                                    "give the file of qc-frag --thresholds-out",
-                                    {"?sample"},
-                                    {"unique_in_peaks", "tss_enrichment", "frip"}});
+        frame = frame_read(ONE_STRING(path),
+                           &(struct frame_request){
+                               "thresholds",
+                               "unique_in_peaks tss_enrichment frip rule cells sample",
+                               "give the file of qc-frag --thresholds-out",
+                               {"?sample"},
+                               {"?unique_in_peaks", "tss_enrichment", "frip", "?total_in_peaks"}});
     for (size_t sample = 0; sample < samples->count; sample++) {
         uint32_t group = frame.count ? names_find(frame.names[0], samples->text[sample]) : NO_NAME;
         if (frame.count && group == NO_NAME)
@@ -139,6 +153,10 @@ static struct limits *read_limits(const char *path, const struct names *samples)
                 frame.count && number >= IN_PEAKS && number <= FRIP
                     ? rows_number(frame_group(&frame, group), number - IN_PEAKS, 0)
                     : NAN;
+        double reads = frame.count ? rows_number(frame_group(&frame, group), 3, 0) : NAN;
+        limits[sample].counts_reads = !isnan(reads);
+        if (limits[sample].counts_reads)
+            limits[sample].of[IN_PEAKS] = reads;
     }
     frame_free(&frame);
     return limits;
@@ -166,12 +184,17 @@ static void draw_limits(struct svg *svg, const struct panel *panel, double x, do
 
 bool plot_qc(struct writer *out, const struct plot_request *request)
 {
-    static const char *const titles[] = {[TSS] = "TSS enrichment",
-                                         [FRIP] = "Fraction of fragments in peaks",
-                                         [DUPLICATES] = "Duplication rate"};
     struct frame frame = read_barcodes(request->inputs);
     struct limits *limits = read_limits(request->thresholds, frame.names[0]);
-    struct axis x = log_axis(&frame, IN_PEAKS, "Unique fragments in peaks");
+    bool counts_reads = (frame.count && limits->counts_reads) || is_ranked_by_reads(&frame);
+    int depth = counts_reads ? TOTAL_IN_PEAKS : IN_PEAKS;
+    const char *const titles[] = {[TSS] = "TSS enrichment",
+                                  [FRIP] = counts_reads ? "Fraction of read pairs in peaks"
+                                                        : "Fraction of fragments in peaks",
+                                  [DUPLICATES] = "Duplication rate"};
+    struct axis x =
+        log_axis(&frame, depth, counts_reads ? "Read pairs in peaks" : "Unique fragments in peaks");
+    size_t across = 3 * svg_grid_across((frame.groups.count + 3) / 4);
     struct svg svg = {0};
 
     for (size_t sample = 0; sample < frame.groups.count; sample++)
@@ -183,11 +206,11 @@ bool plot_qc(struct writer *out, const struct plot_request *request)
             continue;
         for (size_t sample = 0; sample < frame.groups.count; sample++) {
             struct panel panel = {
-                grid_box(3 * sample + (size_t)(number - TSS), 3, 240, 210),
+                grid_box(3 * sample + (size_t)(number - TSS), across, 240, 210),
                 x,
                 {{0, number == TSS ? MAX(highest * 1.08, 1) : 1}, titles[number]}};
             draw_panel(&svg, &panel, &frame, sample, number == TSS);
-            draw_barcodes(&svg, &panel, frame_group(&frame, sample), IN_PEAKS, number);
+            draw_barcodes(&svg, &panel, frame_group(&frame, sample), depth, number);
             draw_limits(&svg, &panel, limits[sample].of[IN_PEAKS], limits[sample].of[number]);
         }
     }

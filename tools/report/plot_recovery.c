@@ -7,7 +7,7 @@
 
 enum { SET, MOTIF };
 enum { RANK, RECOVERED, MEAN, BAR, NES, RANK_AT_MAX };
-enum { USUAL_TOP = 4, WIDTH = 260, HEIGHT = 190, MOST_MOTIFS = 7 };
+enum { USUAL_TOP = 4, WIDTH = 260, HEIGHT = 190 };
 
 static const struct pen mean_pen = {"mean", GREY, .width = 1.2};
 static const struct pen bar_pen = {"bar", INK, .width = 1.2, .is_dashed = true};
@@ -50,9 +50,14 @@ static void draw_set(struct svg *svg, struct box room, struct rows rows, const c
     }
     picks_sort(order, lacks);
     svg_panel(svg, &panel, name);
+    if (order.count > N_SAFE_COLOURS) {
+        char *heading = format_text("The best %d of %zu motifs", N_SAFE_COLOURS, order.count);
+        svg_legend_heading(svg, &legend, heading);
+        free(heading);
+    }
     rows_draw(svg, &panel, rows_part(rows, &curves, order.items[0]), RANK, MEAN, mean_pen);
     rows_draw(svg, &panel, rows_part(rows, &curves, order.items[0]), RANK, BAR, bar_pen);
-    for (size_t i = 0; i < MIN(order.count, MOST_MOTIFS); i++)
+    for (size_t i = 0; i < MIN(order.count, N_SAFE_COLOURS); i++)
         draw_motif(svg, &panel, &legend, rows_part(rows, &curves, order.items[i]),
                    motifs->text[order.items[i]], svg_category_colour(i));
     svg_legend_key(svg, &legend, "End of the leading edge", (struct pen){NULL, INK, WHITE, 0.8});
@@ -79,8 +84,9 @@ bool plot_recovery(struct writer *out, const struct plot_request *request)
         best[set] = rows_range(frame_group(&frame, set), NES).high;
     for (size_t motif = 0; motif < frame.names[MOTIF]->count; motif++)
         widest = MAX(widest, svg_text_width(frame.names[MOTIF]->text[motif], (struct font){0}));
-    struct picks shown =
-        plot_choose(request, (struct choice){frame.names[SET], "sets", USUAL_TOP, best});
+    struct picks shown = plot_choose(
+        &svg, request,
+        (struct choice){frame.names[SET], "sets", USUAL_TOP, "those with the highest NES", best});
     size_t across = (svg_grid_across(shown.count) + 1) * 2 / 3;
     for (size_t i = 0; i < shown.count; i++)
         draw_set(&svg, svg_grid_box(i, across, WIDTH + widest + 80, HEIGHT),

@@ -102,7 +102,9 @@ bool plot_velocity(struct writer *out, const struct plot_request *request)
     for (size_t tf = 0; tf < frame.groups.count; tf++)
         merits[tf] = covariance(frame_group(&frame, tf));
     struct picks shown =
-        plot_choose(request, (struct choice){frame.names[TF], "TFs", USUAL_TOP, merits});
+        plot_choose(&svg, request,
+                    (struct choice){frame.names[TF], "TFs", USUAL_TOP,
+                                    "those that covary most with their genes", merits});
     size_t across = round_up(svg_grid_across(shown.count * n_paths), MAX(n_paths, 1));
     for (size_t i = 0; i < shown.count; i++) {
         struct rows rows = frame_group(&frame, shown.items[i]);

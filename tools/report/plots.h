@@ -17,6 +17,9 @@ struct plot_request {
     const char *region, *genes, *links;
     int64_t targets; /* of each regulon in a network */
     int member;      /* enum sets_member: MEMBER_UNSET for plain sets */
+    /* For the report: a line under this many rows of a heat map, and the words beside it. */
+    size_t rows_above_line;
+    const char *line_text;
 };
 
 /* Write one <svg> element, which serves as a file or inside HTML: it has no ids, style sheet or

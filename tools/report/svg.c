@@ -2,6 +2,8 @@
 #include "svg.h"
 
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "markup.h"
@@ -31,6 +33,29 @@ void svg_include(struct svg *svg, struct box box)
         (struct point){MAX(svg->most.x, box.x + box.width), MAX(svg->most.y, box.y + box.height)};
 }
 
+void svg_remark(struct svg *svg, const char *format, ...)
+{
+    char text[256];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    writer_bytes(&svg->remarks, text, strlen(text) + 1);
+}
+
+/* Above, where a reader starts, however long the figure is. */
+static void write_remarks(struct svg *svg)
+{
+    const char *texts = svg->remarks.bytes;
+    struct point at = {svg->least.x, svg->least.y};
+
+    for (size_t i = 0; i < svg->remarks.size; i++)
+        at.y -= texts[i] ? 0 : LINE_HEIGHT;
+    for (size_t i = 0; i < svg->remarks.size; i += strlen(texts + i) + 1, at.y += LINE_HEIGHT)
+        svg_text(svg, at, texts + i, (struct font){"remark", .widest = 900, .colour = GREY});
+}
+
 bool svg_finish(struct svg *svg, const char *description, const char *title, struct writer *out)
 {
     bool has_marks = svg->has_marks;
@@ -39,6 +64,8 @@ bool svg_finish(struct svg *svg, const char *description, const char *title, str
         char *text = format_text("%s: nothing to show", description);
         svg_text(svg, (struct point){0, 0}, text, (struct font){"nothing", .widest = 600});
         free(text);
+    } else {
+        write_remarks(svg);
     }
     if (title)
         svg_text(svg, (struct point){svg->least.x, svg->least.y - 16}, title,
@@ -60,6 +87,7 @@ bool svg_finish(struct svg *svg, const char *description, const char *title, str
     writer_bytes(out, svg->body.bytes, svg->body.size);
     writer_raw(out, "</svg>\n");
     free(svg->body.bytes);
+    free(svg->remarks.bytes);
     return has_marks;
 }
 
@@ -122,6 +150,24 @@ void svg_step(struct svg *svg, char command, struct point point)
     svg_include(svg, (struct box){point.x, point.y, 0, 0});
 }
 
+void svg_gather_stroke(struct writer *strokes, struct point start, double length)
+{
+    write_number(strokes, "M", start.x);
+    write_number(strokes, " ", start.y);
+    write_number(strokes, "h", MAX(length, 0.01)); /* some viewers skip what has no length */
+}
+
+void svg_strokes(struct svg *svg, struct writer *strokes, struct pen pen, bool has_round_ends)
+{
+    if (strokes->size) {
+        begin_shape(svg, "path", pen);
+        writer_raw(&svg->body, has_round_ends ? "\" stroke-linecap=\"round\" d=\"" : "\" d=\"");
+        writer_bytes(&svg->body, strokes->bytes, strokes->size);
+        svg_end_path(svg);
+    }
+    free(strokes->bytes);
+}
+
 void svg_line(struct svg *svg, struct point from, struct point to, struct pen pen)
 {
     svg_begin_path(svg, pen);
@@ -130,19 +176,29 @@ void svg_line(struct svg *svg, struct point from, struct point to, struct pen pe
     svg_end_path(svg);
 }
 
-void svg_arrow(struct svg *svg, struct point from, struct point to, struct pen pen)
+void svg_begin_arrows(struct svg *svg, struct pen pen)
+{
+    pen.fill = pen.stroke;
+    svg_begin_path(svg, pen);
+}
+
+void svg_add_arrow(struct svg *svg, struct point from, struct point to)
 {
     double dx = to.x - from.x, dy = to.y - from.y, length = sqrt(dx * dx + dy * dy);
     double head = length > 9 ? 4.5 / length : 0.5;
     struct point neck = {to.x - head * dx, to.y - head * dy};
 
-    pen.fill = pen.stroke;
-    svg_begin_path(svg, pen);
     svg_step(svg, 'M', from);
     svg_step(svg, 'L', neck);
     svg_step(svg, 'M', to);
     svg_step(svg, 'L', (struct point){neck.x + 0.35 * head * dy, neck.y - 0.35 * head * dx});
     svg_step(svg, 'L', (struct point){neck.x - 0.35 * head * dy, neck.y + 0.35 * head * dx});
     writer_raw(&svg->body, "Z");
+}
+
+void svg_arrow(struct svg *svg, struct point from, struct point to, struct pen pen)
+{
+    svg_begin_arrows(svg, pen);
+    svg_add_arrow(svg, from, to);
     svg_end_path(svg);
 }

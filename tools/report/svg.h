@@ -15,7 +15,7 @@ struct box {
 
 /* Start from {0}. */
 struct svg {
-    struct writer body;
+    struct writer body, remarks;
     struct point least, most; /* the corners of what is drawn */
     bool has_marks;
 };
@@ -23,9 +23,23 @@ struct svg {
 /* Write the figure under `title`, which may be NULL, and free it. `description` is for screen
  * readers. If nothing was drawn the figure says so, and the result is false. */
 bool svg_finish(struct svg *svg, const char *description, const char *title, struct writer *out);
+/* A line above the figure, on what it leaves out or how to read it. */
+void svg_remark(struct svg *svg, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* For what is written straight into the body. */
 void svg_include(struct svg *svg, struct box box);
 void svg_number(struct svg *svg, const char *before, double value);
+
+/* Parts of a large figure, each drawn about its own origin. Start from {0}. */
+struct parts {
+    struct svg *items;
+    size_t count, capacity;
+};
+/* The size of each part, if `count` rows are cut evenly into parts of at most `most`. */
+size_t svg_part_size(size_t count, size_t most);
+/* It lasts until the next call. Remarks go to the whole figure, not to a part. */
+struct svg *svg_new_part(struct parts *parts);
+/* Fill an empty figure with them, down and then across, so that it is about square; free them. */
+void svg_set_parts(struct svg *svg, struct parts *parts);
 
 /* Colours are 0xRRGGBB, and 0 is none or the default. */
 enum {
@@ -39,7 +53,9 @@ enum {
     GREEN = 0x009e73,
     VERMILION = 0xd55e00,
 };
-/* The first 7 are told apart with any colour vision; past 20 they are shades of earlier ones. */
+/* The first N_SAFE_COLOURS are told apart with any colour vision, so a figure with more must also
+ * tell them apart in another way. Past 20 they are shades of earlier ones. */
+enum { N_SAFE_COLOURS = 7 };
 uint32_t svg_category_colour(size_t index);
 enum ramp { RAMP_VIRIDIS, RAMP_BLUES, RAMP_HEAT };
 /* `share` is clamped to 0 .. 1. */
@@ -56,12 +72,21 @@ void svg_rectangle(struct svg *svg, struct box box, struct pen pen);
 void svg_circle(struct svg *svg, struct point centre, double radius, struct pen pen);
 void svg_line(struct svg *svg, struct point from, struct point to, struct pen pen);
 void svg_arrow(struct svg *svg, struct point from, struct point to, struct pen pen);
+/* Several arrows as one path, which svg_end_path ends. */
+void svg_begin_arrows(struct svg *svg, struct pen pen);
+void svg_add_arrow(struct svg *svg, struct point from, struct point to);
 /* Between begin and end come SVG's commands: M and L with one point, Q with two, C with three. */
 void svg_begin_path(struct svg *svg, struct pen pen);
 void svg_step(struct svg *svg, char command, struct point point);
 void svg_end_path(struct svg *svg);
 /* A line through points of rising or falling x, less those that would not show and NaNs. */
 void svg_curve(struct svg *svg, const struct point *points, size_t count, struct pen pen);
+/* Many like marks in few bytes: gather level strokes, then draw them as one path, which frees them.
+ * A stroke is as thick as the pen is wide. One of no length, with round ends, is a dot. */
+void svg_gather_stroke(struct writer *strokes, struct point start, double length);
+void svg_strokes(struct svg *svg, struct writer *strokes, struct pen pen, bool has_round_ends);
+/* Shape 0 is round; they repeat after a few. */
+void svg_symbol(struct svg *svg, struct point centre, double radius, size_t shape, struct pen pen);
 /* Any number of dots within `box`, in a bounded number of bytes: of those that coincide, a random
  * one is drawn. Dot i has colours[shades[i]]; later colours lie on top if `is_ordered`. */
 struct cloud {
@@ -69,13 +94,15 @@ struct cloud {
     const uint32_t *shades, *colours;
     size_t count, n_colours;
     bool is_ordered;
-    double largest_radius; /* 3 if 0 */
+    double largest_radius;  /* 3 if 0 */
+    double spacing;         /* if not 0, dots are thinned to a grid of this side, and fill it */
+    const uint32_t *shapes; /* of each colour, or NULL */
 };
 void svg_cloud(struct svg *svg, struct box box, struct cloud cloud);
 
 /* Text: any bytes. The point is at half its height. */
 enum anchor { START, MIDDLE, END };
-enum { FONT_SIZE = 11, LINE_HEIGHT = 14, NAME_WIDTH = 200 };
+enum { FONT_SIZE = 11, LINE_HEIGHT = 14, NAME_WIDTH = 600 /* some 100 characters */ };
 struct font {
     const char *role;
     enum anchor anchor;
@@ -85,6 +112,8 @@ struct font {
     bool is_bold, is_upright, has_halo; /* upright text reads from the bottom */
 };
 void svg_text(struct svg *svg, struct point at, const char *text, struct font font);
+/* If it is too wide, in two lines of smaller letters, of which the second is at `at`. */
+void svg_folded_text(struct svg *svg, struct point at, const char *text, struct font font);
 double svg_text_width(const char *text, struct font font);
 /* For round numbers: with thousands commas and a true minus sign. */
 struct numeral {

@@ -5,7 +5,7 @@
 #include "stats/portable.h"
 #include "svg.h"
 
-enum { TICK_LENGTH = 4, ROOM_ACROSS = 78, ROOM_DOWN = 72 };
+enum { TICK_LENGTH = 4, ROOM_ACROSS = 78, ROOM_DOWN = 80 };
 
 static const struct pen axis_pen = {"axis", INK, .width = 0.8};
 
@@ -124,6 +124,24 @@ static double widest_numeral(const double *values, size_t count)
     return widest;
 }
 
+/* The line of an axis, with its ticks. */
+static void draw_spine(struct svg *svg, const struct panel *panel, const double *ticks,
+                       size_t count, bool is_x)
+{
+    struct box box = panel->box;
+    struct point corner = {box.x, box.y + box.height};
+
+    svg_begin_path(svg, axis_pen);
+    svg_step(svg, 'M', corner);
+    svg_step(svg, 'L',
+             is_x ? (struct point){box.x + box.width, corner.y} : (struct point){box.x, box.y});
+    for (size_t i = 0; i < count; i++) {
+        svg_step(svg, 'M', svg_at(panel, is_x ? ticks[i] : -INFINITY, is_x ? -INFINITY : ticks[i]));
+        svg_number(svg, is_x ? "v" : "h", is_x ? TICK_LENGTH : -TICK_LENGTH);
+    }
+    svg_end_path(svg);
+}
+
 void svg_x_axis(struct svg *svg, const struct panel *panel)
 {
     struct box box = panel->box;
@@ -131,13 +149,10 @@ void svg_x_axis(struct svg *svg, const struct panel *panel)
     size_t count = axis_ticks(&panel->x, box.width / 30, ticks);
 
     count = axis_ticks(&panel->x, box.width / MAX(widest_numeral(ticks, count) + 16, 30), ticks);
-    svg_horizontal_rule(svg, panel, panel->y.range.low, axis_pen);
-    for (size_t i = 0; i < count; i++) {
-        struct point at = svg_at(panel, ticks[i], -INFINITY);
-        svg_line(svg, at, (struct point){at.x, at.y + TICK_LENGTH}, axis_pen);
-        svg_text(svg, (struct point){at.x, at.y + 12}, svg_numeral(ticks[i]).text,
-                 (struct font){"x-tick", MIDDLE});
-    }
+    draw_spine(svg, panel, ticks, count, true);
+    for (size_t i = 0; i < count; i++)
+        svg_text(svg, (struct point){svg_at(panel, ticks[i], -INFINITY).x, bottom + 12},
+                 svg_numeral(ticks[i]).text, (struct font){"x-tick", MIDDLE});
     if (panel->x.title)
         svg_text(svg, (struct point){box.x + box.width / 2, bottom + (count ? 29 : 11)},
                  panel->x.title, (struct font){"x-title", MIDDLE, .widest = box.width + 50});
@@ -149,13 +164,10 @@ static void draw_y_axis(struct svg *svg, const struct panel *panel)
     double ticks[MOST_TICKS];
     size_t count = axis_ticks(&panel->y, box.height / 24, ticks);
 
-    svg_vertical_rule(svg, panel, panel->x.range.low, axis_pen);
-    for (size_t i = 0; i < count; i++) {
-        struct point at = svg_at(panel, -INFINITY, ticks[i]);
-        svg_line(svg, at, (struct point){at.x - TICK_LENGTH, at.y}, axis_pen);
-        svg_text(svg, (struct point){at.x - 7, at.y}, svg_numeral(ticks[i]).text,
-                 (struct font){"y-tick", END});
-    }
+    draw_spine(svg, panel, ticks, count, false);
+    for (size_t i = 0; i < count; i++)
+        svg_text(svg, (struct point){box.x - 7, svg_at(panel, -INFINITY, ticks[i]).y},
+                 svg_numeral(ticks[i]).text, (struct font){"y-tick", END});
     double left = box.x - (count ? widest_numeral(ticks, count) + 18 : 11);
     if (panel->y.title)
         svg_text(svg, (struct point){left, box.y + box.height / 2}, panel->y.title,
@@ -171,8 +183,8 @@ static void settle(struct axis *axis)
 
 void svg_heading(struct svg *svg, struct box box, const char *heading)
 {
-    svg_text(svg, (struct point){box.x, box.y - 13}, heading,
-             (struct font){"heading", .widest = box.width + 50, .is_bold = true});
+    svg_folded_text(svg, (struct point){box.x, box.y - 13}, heading,
+                    (struct font){"heading", .widest = box.width + 50, .is_bold = true});
 }
 
 void svg_panel(struct svg *svg, struct panel *panel, const char *heading)

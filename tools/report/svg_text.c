@@ -90,7 +90,7 @@ static void write_text(struct svg *svg, struct point at, const char *text, struc
     if (font.colour)
         writer_format(out, "\" fill=\"#%06x", font.colour);
     if (is_halo)
-        writer_raw(out, "\" stroke=\"#fff\" stroke-width=\"3\" opacity=\".85");
+        writer_raw(out, "\" stroke=\"#fff\" stroke-width=\"3.5\" opacity=\".95");
     writer_raw(out, "\">");
     if (full_width(text, font) > widest_of(font))
         write_shortened(out, text, font);
@@ -111,6 +111,27 @@ void svg_text(struct svg *svg, struct point at, const char *text, struct font fo
     svg_include(svg, font.is_upright
                          ? (struct box){at.x - height / 2, at.y + before - width, height, width}
                          : (struct box){at.x - before, at.y - height / 2, width, height});
+}
+
+void svg_folded_text(struct svg *svg, struct point at, const char *text, struct font font)
+{
+    if (full_width(text, font) > widest_of(font))
+        font.size = size_of(font) - 2;
+    if (full_width(text, font) > widest_of(font)) {
+        double total = full_width(text, font), passed = 0;
+        const char *fold = text, *between_words = NULL;
+        for (const char *next = text; (passed += take_character(&next, font)) < widest_of(font);) {
+            fold = next;
+            if (strchr(" _", next[-1]) && total - passed < widest_of(font))
+                between_words = next;
+        }
+        fold = between_words ? between_words : fold;
+        char *first = format_text("%.*s", (int)(fold - text), text);
+        svg_text(svg, (struct point){at.x, at.y - size_of(font) - 2}, first, font);
+        free(first);
+        text = fold;
+    }
+    svg_text(svg, at, text, font);
 }
 
 struct numeral svg_numeral(double value)
