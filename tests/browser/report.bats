@@ -53,6 +53,18 @@ END
     } | diff - seen
 }
 
+@test "a name in the heat map chooses its regulon, even if a search hides it" {
+    scenic_folder run
+    grn-report run >page.html
+    visit page.html >seen <<END
+click #search
+type gamma
+click #overview .row
+print texts("#shown, #chosen-name")
+END
+    [[ $(<seen) == $'3 of 3\tALPHA(+)' ]]
+}
+
 @test "the keyboard alone will do" {
     scenicplus_folder run
     add_fdr run/eregulons.tsv BETA

@@ -24,6 +24,7 @@ heat_map() {
     [[ $(heat_map) == 'ALPHA(+) BETA(+) GAMMA(-)' ]]
     [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-motifs)') == 'mA2 (NES 6.0), mA (NES 3.5)' ]]
     [[ $(ask 'string(//tr[th = "ALPHA(+)"]/@data-activity)') == zuzafa ]]
+    [[ $(ask '//*[@id="activity"]//*[@class="label"]/text()' | xargs) == 'early late' ]]
     [[ $(ask 'count(//tr[@data-logo = //template[*]/@id])') == 2 ]]
     table 'RNA depth' | diff - <(printf '%s\n' 'early 3 16 3' 'late 3 10 2')
     table 'What was left after each step' | diff - <(printf '%s\n' 'reading 6 cells' 'gbm-imp 1,234,567 links')
@@ -59,6 +60,7 @@ heat_map() {
     grn-report run >page.html
     [[ $(table Regulons | cut -d ' ' -f 1,2 | xargs) == 'GAMMA(-) 0.0040 BETA(+) 0.60 ALPHA(+) 0.60' ]]
     [[ $(heat_map) == 'GAMMA(-) ALPHA(+) BETA(+)' ]]
+    [[ $(ask 'string(//*[@class="divide"]/@d)') == M*' 16.5L'* && $(ask 'string(//figcaption)') == *'above the dashed line'* ]]
     grn-report --top 1 run >page.html
     [[ $(heat_map) == 'GAMMA(-)' ]]
     grn-report --fdr 0.001 run >page.html
@@ -71,6 +73,42 @@ heat_map() {
     add_fdr spare/eregulons.tsv ALPHA_extended
     grn-report spare >page.html
     [[ $(heat_map) == 'ALPHA_extended_+/+ ALPHA_direct_+/+ BETA_extended_-/+' ]]
+    scenicplus_folder both
+    add_fdr both/eregulons.tsv ALPHA
+    grn-report both >page.html
+    [[ $(ask 'string(//*[@id="outcome"])') == *'2 TFs, counting 1 extended from a direct one.'*'both: the first 1 of'* ]]
+}
+
+@test "a consensus shows the support of each regulon, and of each target's best triplet" {
+    scenicplus_folder run
+    printf 'RUNS\t3\n' >>run/settings.tsv
+    sed -i '1s/$/\tsupport\tregulon_support/; 3s/$/\t1\t1/; 2s/$/\t0.667\t1/; 4s/$/\t0.667\t1/
+        5,$s/$/\t0.667\t0.667/' run/eregulons.tsv
+    grn-report run >page.html
+    [[ $(ask 'string(//*[@id="outcome"])') == *'the consensus of 3 runs.'* ]]
+    [[ $(table Regulons | cut -d ' ' -f 2 | xargs) == '100% 67% 67%' ]]
+    [[ $(ask 'string(//@data-targets)') == ?,7.5,2,100%' '?,2,1,67% ]]
+    [[ $(ask 'count(//thead//th[. = "Support"])') == 2 ]]
+}
+
+@test "logs and files that an earlier run left in the folder do not count" {
+    scenicplus_folder run
+    # log FILE COMMAND
+    log() {
+        printf '%s \\\n>run/%s.part && mv run/%s.part run/%s\nx: warning: odd\n' "$2" "$1" "$1" "$1" >"run/log/${1//\//-}.log"
+    }
+    for file in models/{10,20}.tsv hits/ctx-{all,distal}.tsv qc.tsv perturb/auc.tsv scores.tsv ranking.tsv r2g.1-of-2; do
+        log "$file" make
+    done
+    log topic-metrics.tsv 'cd run && lda-eval models/20.tsv'
+    log hits/ctx-all.tsv 'ctx-recover ./run/ranking.tsv'
+    log ranking.tsv 'ctx-rank my/scores.tsv'
+    log cistromes/direct.tsv 'cistrome run/hits/ctx-all.tsv'
+    tsv '#set motif member nes' 'Topic1 mA chr1:1-9 99' >run/hits/ctx-distal.tsv
+    grn-report run >page.html
+    [[ $(ask '//*[@id="warnings"]//code/text()' | xargs) == \
+        'cistromes/direct.tsv hits/ctx-all.tsv models/20.tsv ranking.tsv rss.tsv topic-metrics.tsv' ]]
+    [[ $(ask 'string(//tr[th = "ALPHA_direct_+/+"]/@data-motifs)') == 'mA (NES 3.5)' ]]
 }
 
 @test "the bytes do not depend on threads, the folder's name or the time taken" {

@@ -33,6 +33,26 @@ static size_t count_tfs(const struct regulon_table *regulons)
     return count;
 }
 
+static void write_kept(struct writer *out, const struct findings *findings)
+{
+    size_t n_both = 0;
+
+    for (size_t i = 0; i < findings->regulons->names->count; i++)
+        n_both += findings->items[i].is_significant && findings->items[i].standing == STANDING_KEPT;
+    writer_format(out, " The filters of quality keep %zu.", findings->n_kept);
+    if (n_both)
+        writer_format(out, " Start with what passes both: the first %zu of the table.", n_both);
+}
+
+static size_t count_twins(const struct regulon_table *regulons)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < regulons->names->count; i++)
+        count += regulon_direct_twin(regulons, i) != NO_NAME;
+    return count;
+}
+
 static void write_outcome(struct writer *out, const struct run *run,
                           const struct findings *findings)
 {
@@ -49,12 +69,20 @@ static void write_outcome(struct writer *out, const struct run *run,
     page_count(out, count, noun);
     writer_raw(out, " of ");
     page_count(out, count_tfs(findings->regulons), "TF");
+    if (count_twins(findings->regulons))
+        writer_format(out, ", counting %zu extended from a direct one",
+                      count_twins(findings->regulons));
     writer_raw(out, ".");
+    if (findings->regulons->has_support && run_setting(run, "RUNS")) {
+        writer_raw(out, " They are the consensus of ");
+        markup_text(out, run_setting(run, "RUNS"));
+        writer_raw(out, " runs.");
+    }
     if (findings->regulons->has_fdr)
         writer_format(out, " The FDR is at most %g for %zu of the %ss.", findings->most_fdr,
                       findings->n_significant, noun);
     if (findings->has_verdicts)
-        writer_format(out, " The filters of quality keep %zu.", findings->n_kept);
+        write_kept(out, findings);
     if (!run_setting(run, "LABELS"))
         writer_raw(out, " No labels were given, so clusters stand in for them.");
     writer_raw(out, "</p>\n");

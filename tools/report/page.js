@@ -165,6 +165,20 @@ function start(table) {
         choose(rows[to]);
         current.button.focus();
     });
+    // A name in the heat map leads to its row. One that was shortened is whole in its title.
+    const named = new Map(regulons.map((regulon) => [regulon.button.textContent, regulon]));
+    for (const name of document.querySelectorAll("#overview .row")) {
+        const regulon = named.get(name.firstChild.textContent);
+        if (!regulon) continue;
+        name.classList.add("chooser");
+        name.addEventListener("click", () => {
+            byId("search").value = "";
+            search();
+            byId("regulons").scrollIntoView();
+            regulon.row.click();
+            regulon.row.scrollIntoView({ block: "nearest" });
+        });
+    }
     byId("search").addEventListener("input", search);
     byId("finder").hidden = false;
     table.parentNode.removeAttribute("tabindex");

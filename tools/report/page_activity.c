@@ -7,15 +7,16 @@
 #include "matrix/matrix.h"
 #include "names/join.h"
 #include "page.h"
+#include "plot_cell_names.h"
 #include "stats/sort.h"
 #include "svg.h"
 
-enum { SIDE = 320, MOST_SPOTS = 2500, FINEST_GRID = 128, N_SHADES = 26 };
+enum { SIDE = 320, MOST_SPOTS = 2500, FINEST_GRID = 128, N_SHADES = 26, MARGIN = 20 };
 
 struct spots {
     size_t count;
-    struct point *centres;
-    uint32_t *of_cell; /* NO_NAME for a cell that the embedding lacks */
+    struct point *places, *centres; /* of the cells, and of the spots */
+    uint32_t *of_cell;              /* NO_NAME for a cell that the embedding lacks */
     size_t *sizes;
     double radius;
     struct box box;
@@ -101,11 +102,23 @@ static struct spots make_spots(const struct run *run, const struct names *cells)
         spots.centres[spot].x += share * (places[cell].x - spots.centres[spot].x);
         spots.centres[spot].y += share * (places[cell].y - spots.centres[spot].y);
     }
-    free(places);
+    spots.places = places;
     return spots;
 }
 
-static void draw_spots(struct writer *out, const struct spots *spots)
+/* Only by name: there is no room for a legend of numbers. */
+static void name_cells(struct svg *svg, const struct spots *spots, const struct labels *labels)
+{
+    struct picks order = picks_in_natural_order(labels->names);
+    struct box room = {-MARGIN, -MARGIN, MAX(spots->box.width, SIDE / 2.0) + 2 * MARGIN,
+                       spots->box.height + 2 * MARGIN};
+
+    if (!cell_names_are_numbers(labels->names))
+        cell_names_write(svg, room, spots->places, labels, order);
+    free(order.items);
+}
+
+static void draw_spots(struct writer *out, const struct spots *spots, const struct labels *labels)
 {
     struct svg svg = {0};
 
@@ -116,6 +129,7 @@ static void draw_spots(struct writer *out, const struct spots *spots)
     writer_raw(out, "\">");
     for (size_t spot = 0; spot < spots->count; spot++)
         svg_circle(&svg, spots->centres[spot], spots->radius, (struct pen){.fill = PALE});
+    name_cells(&svg, spots, labels);
     svg_finish(&svg, "Activity on the embedding", NULL, out);
     writer_format(
         out,
@@ -184,10 +198,14 @@ struct writer *page_activity(struct writer *out, const struct run *run,
 
     if (!spots.count)
         fail("%s: no cell is in the embedding; run the workflow again", matrix_columns(in)->source);
-    draw_spots(out, &spots);
+    struct labels *labels =
+        labels_read(run_need(run, run->scored_labels), NULL, matrix_columns(in));
+    draw_spots(out, &spots, labels);
+    labels_free(labels);
     progress_start("regulons", findings->n_scored);
     matrix_map(in, &(struct matrix_job){shade_row, keep_row, .context = &shading});
     progress_end();
+    free(spots.places);
     free(spots.centres);
     free(spots.of_cell);
     free(spots.sizes);

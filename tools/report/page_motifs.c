@@ -61,7 +61,8 @@ static struct enrichment read_enrichment(const struct run *run,
     struct names *paths = run_list(run, "hits", ".tsv");
 
     for (size_t i = 0; i < paths->count; i++)
-        read_hits(&best, regulons, paths->text[i]);
+        if (!run_is_left_over(run, strrchr(paths->text[i], '/') - strlen("hits")))
+            read_hits(&best, regulons, paths->text[i]);
     names_free(paths);
     return best;
 }

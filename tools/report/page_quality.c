@@ -124,7 +124,7 @@ void page_quality(struct writer *out, const struct run *run)
     writer_raw(out, "</div>\n");
     if (!run->is_plus)
         return;
-    if (!run_setting(run, "ATAC") && run_find(run, "qc.tsv"))
+    if (!run_setting(run, "ATAC") && run_find(run, "qc.tsv") && !run_is_left_over(run, "qc.tsv"))
         write_fragments(out, run);
     if (run_find(run, "topic-metrics.tsv") && count_models(run) > 1) {
         writer_raw(out, "<h3>Topic models</h3>\n");

@@ -6,25 +6,21 @@
 #include "page.h"
 
 /* The caller frees. */
-static char *heat_map_caption(const struct findings *findings, const uint32_t *chosen, size_t count)
+static char *heat_map_caption(const struct findings *findings, size_t count, size_t n_trusted)
 {
     const struct regulon_table *regulons = findings->regulons;
     struct writer caption = {0};
-    size_t n_trusted = 0;
 
-    while (n_trusted < count && findings_trust(findings, chosen[n_trusted]))
-        n_trusted++;
     writer_raw(&caption, "Colour is the TF's expression, and a dot's size is the specificity of "
                          "its regulon for the label.");
+    if (regulons->has_regions)
+        writer_raw(&caption, " In a name, +/+ marks an activator and -/+ a repressor.");
     if (count < regulons->names->count)
         writer_format(&caption, " The map shows %zu of the %zu.", count, regulons->names->count);
     if (regulons->has_fdr || findings->has_verdicts) {
-        if (n_trusted && n_trusted < count) {
-            writer_raw(&caption, " Only the rows down to ");
-            page_element(&caption, "b", regulons->names->text[chosen[n_trusted - 1]]);
-        } else {
-            writer_raw(&caption, n_trusted ? " All rows" : " No rows");
-        }
+        writer_raw(&caption, !n_trusted          ? " No rows"
+                             : n_trusted < count ? " Only the rows above the dashed line"
+                                                 : " All rows");
         if (regulons->has_fdr)
             writer_format(&caption, " have an FDR of at most %g.", findings->most_fdr);
         else
@@ -40,16 +36,22 @@ void page_overview(struct writer *out, const struct run *run, const struct findi
     uint32_t *chosen = allocate(findings->n_scored, sizeof *chosen);
     size_t count = findings_choose(findings, most_rows, chosen);
     const char **names = allocate(count, sizeof *names);
-    char *caption = heat_map_caption(findings, chosen, count);
+    size_t n_trusted = 0;
 
+    while (n_trusted < count && findings_trust(findings, chosen[n_trusted]))
+        n_trusted++;
+    char *caption = heat_map_caption(findings, count, n_trusted);
     for (size_t i = 0; i < count; i++)
         names[i] = findings->regulons->names->text[chosen[i]];
     writer_raw(out, "<div class=\"columns\">");
-    page_figure(out, plot_heatmap,
-                (struct plot_request){ONE_STRING(run_need(run, "rss.tsv")), .names = {names, count},
-                                      .labels = run_need(run, run->scored_labels),
-                                      .expression = run_need(run, "expression.tsv")},
-                caption);
+    page_figure(
+        out, plot_heatmap,
+        (struct plot_request){
+            ONE_STRING(run_need(run, "rss.tsv")), .names = {names, count},
+            .labels = run_need(run, run->scored_labels),
+            .expression = run_need(run, "expression.tsv"), .rows_above_line = n_trusted,
+            .line_text = findings->regulons->has_fdr ? "Significant above" : "High quality above"},
+        caption);
     page_figure(out, plot_embedding,
                 (struct plot_request){ONE_STRING(run_need(run, "embedding.tsv")),
                                       .labels = run_need(run, run->scored_labels)},
@@ -73,15 +75,26 @@ static void write_list(struct writer *out, const char *id, const struct names *n
     writer_raw(out, "</div>\n");
 }
 
-/* Each target is "gene,importance", and in an eRegulon ",regions" too. Returns how many. */
+/* The rows of a regulon that have one gene. */
+struct tally {
+    uint32_t n_regions;
+    double support; /* the greatest */
+};
+
+/* Each target is "gene,importance", then ",regions" in an eRegulon, and ",support" in a consensus.
+ * Returns how many. */
 static size_t write_targets(struct writer *out, const struct regulon_table *regulons,
-                            uint32_t regulon, uint32_t *n_regions)
+                            uint32_t regulon, struct tally *tallies)
 {
     size_t count;
     uint32_t *rows = regulon_gene_rows(regulons, regulon, &count);
 
-    for (size_t i = 0; i < groups_size(&regulons->rows_of, regulon); i++)
-        n_regions[regulons->rows[groups_items(&regulons->rows_of, regulon)[i]].gene]++;
+    for (size_t i = 0; i < groups_size(&regulons->rows_of, regulon); i++) {
+        const struct regulon_row *row =
+            &regulons->rows[groups_items(&regulons->rows_of, regulon)[i]];
+        struct tally *tally = &tallies[row->gene];
+        *tally = (struct tally){tally->n_regions + 1, fmax(tally->support, row->support)};
+    }
     writer_raw(out, " data-targets=\"");
     for (size_t i = 0; i < count; i++) {
         const struct regulon_row *row = &regulons->rows[rows[i]];
@@ -89,8 +102,10 @@ static size_t write_targets(struct writer *out, const struct regulon_table *regu
         writer_format(out, isfinite(row->tf_to_gene.importance) ? ",%.3g" : ",",
                       row->tf_to_gene.importance);
         if (regulons->has_regions)
-            writer_format(out, ",%u", n_regions[row->gene]);
-        n_regions[row->gene] = 0;
+            writer_format(out, ",%u", tallies[row->gene].n_regions);
+        if (regulons->has_support)
+            writer_format(out, ",%.0f%%", 100 * tallies[row->gene].support);
+        tallies[row->gene] = (struct tally){0};
     }
     writer_raw(out, "\"");
     free(rows);
@@ -110,7 +125,7 @@ static void write_facts(struct writer *out, const struct findings *findings, uin
         writer_format(out, " The accessibility of its regions correlates at %.2f with the TF's RNA",
                       finding->tf_rho);
     if (isfinite(finding->tf_rho) && isfinite(finding->auc_rho))
-        writer_format(out, ", and at %.2f with the targets'", finding->auc_rho);
+        writer_format(out, ", and at %.2f with that of the targets", finding->auc_rho);
     writer_raw(out, isfinite(finding->tf_rho) ? ".\"" : "\"");
     if (!finding->rss)
         return;
@@ -134,6 +149,9 @@ static void write_cells(struct writer *out, const struct findings *findings, uin
     writer_raw(out, "</th>");
     if (regulons->has_fdr)
         page_number_cell(out, regulons->items[regulon].fdr, 2);
+    if (regulons->has_support)
+        writer_format(out, "<td class=\"number\">%.0f%%</td>",
+                      100 * regulons->items[regulon].support);
     page_number_cell(out, (double)n_genes, 0);
     free(regulon_region_rows(regulons, regulon, &n_regions));
     if (regulons->has_regions)
@@ -150,18 +168,18 @@ static void write_table(struct writer *out, const struct findings *findings, str
                         struct writer *activity)
 {
     const struct regulon_table *regulons = findings->regulons;
-    uint32_t *n_regions = allocate(regulons->genes->count, sizeof *n_regions);
+    struct tally *tallies = allocate(regulons->genes->count, sizeof *tallies);
     char *headings = format_text(
-        "%s|%s#Genes|%sTop label|#RSS gain%s", regulons->has_regions ? "eRegulon" : "Regulon",
-        regulons->has_fdr ? "#FDR|" : "", regulons->has_regions ? "#Regions|" : "",
-        findings->has_verdicts ? "|Quality" : "");
+        "%s|%s%s#Genes|%sTop label|#RSS gain%s", regulons->has_regions ? "eRegulon" : "Regulon",
+        regulons->has_fdr ? "#FDR|" : "", regulons->has_support ? "#Support|" : "",
+        regulons->has_regions ? "#Regions|" : "", findings->has_verdicts ? "|Quality" : "");
 
     page_begin_table(out, "Regulons", headings);
     for (size_t place = 0; place < regulons->names->count; place++) {
         uint32_t regulon = findings->order[place];
         bool is_doubtful = regulons->has_fdr && !findings->items[regulon].is_significant;
         writer_raw(out, is_doubtful ? "<tr class=\"doubtful\"" : "<tr");
-        size_t n_genes = write_targets(out, regulons, regulon, n_regions);
+        size_t n_genes = write_targets(out, regulons, regulon, tallies);
         write_facts(out, findings, regulon);
         writer_bytes(out, motifs[regulon].bytes, motifs[regulon].size);
         writer_bytes(out, activity[regulon].bytes, activity[regulon].size);
@@ -171,7 +189,7 @@ static void write_table(struct writer *out, const struct findings *findings, str
     }
     page_end_table(out);
     free(headings);
-    free(n_regions);
+    free(tallies);
 }
 
 static void write_glossary(struct writer *out, const struct findings *findings)
@@ -191,6 +209,10 @@ static void write_glossary(struct writer *out, const struct findings *findings)
                       "TF. Rows above %g are grey and come "
                       "last.</dd>\n",
                       findings->most_fdr);
+    if (findings->regulons->has_support)
+        writer_raw(out, "<dt>Support</dt><dd>The share of the runs, each with another seed, that "
+                        "found the regulon or the target. It measures stability, not truth: what "
+                        "the data wrongly suggest is found by every run.</dd>\n");
     writer_raw(
         out,
         "<dt>RSS, gain</dt><dd>The regulon specificity score is 1 if a regulon is active in the "
@@ -232,8 +254,10 @@ void page_regulons(struct writer *out, const struct run *run, const struct findi
     page_begin_table(out, "Specificity", "Label|#RSS|#Gain");
     page_end_table(out);
     writer_raw(out, "</div>\n<div id=\"targets\"><h4 id=\"target-count\"></h4>");
-    page_begin_table(out, "Targets",
-                     regulons->has_regions ? "Gene|#Importance|#Regions" : "Gene|#Importance");
+    char *headings = format_text("Gene|#Importance%s%s", regulons->has_regions ? "|#Regions" : "",
+                                 regulons->has_support ? "|#Support" : "");
+    page_begin_table(out, "Targets", headings);
+    free(headings);
     page_end_table(out);
     writer_raw(out, "</div></div></div></div>\n");
     for (size_t regulon = 0; regulon < regulons->names->count; regulon++) {

@@ -81,13 +81,11 @@ struct step {
 /* A command ends in "mv FOLDER/NAME.part FOLDER/NAME", and its log has "-" for a "/" in NAME. */
 static void learn_folder(struct step *step, const char *line)
 {
-    const char *move = strstr(line, "mv "), *end = move ? strstr(move, ".part ") : NULL;
-    size_t length = strlen(step->name);
-
-    if (step->folder || !end || (size_t)(end - move) < 3 + length)
+    if (step->folder)
         return;
-    step->folder = format_text("%.*s", (int)(end - move - 3) - (int)length, move + 3);
-    memcpy(step->name, end - length, length);
+    step->folder = run_folder_in(line, step->name);
+    if (step->folder)
+        memcpy(step->name, strstr(line, "mv ") + 3 + strlen(step->folder), strlen(step->name));
 }
 
 /* Without the run folder's name, so that the page is the same wherever the run was made. */
@@ -115,14 +113,11 @@ static double number_after(const char *line, const char *words)
 
 static struct step read_log(const char *path, struct writer *warnings)
 {
-    const char *file = strrchr(path, '/') + 1;
-    struct step step = {format_text("%.*s", (int)(strlen(file) - strlen(".log")), file), NULL, NAN,
-                        NAN};
-    /* The log of the step that makes this page is still being written. */
-    struct lines *in = same_text(step.name, "report.html") ? NULL : lines_open(path);
+    struct step step = {run_step_of(path), NULL, NAN, NAN};
+    struct lines *in = lines_open(path);
     size_t n_warnings = 0;
 
-    for (char *line; in && (line = lines_next(in, NULL));) {
+    for (char *line; (line = lines_next(in, NULL));) {
         if (starts_with(line, "# seconds: ")) {
             step.cpu = number_after(line, "seconds: ") + number_after(line, "user, ");
             step.wall = number_after(line, "system, ");
@@ -137,8 +132,7 @@ static struct step read_log(const char *path, struct writer *warnings)
     if (n_warnings > MOST_WARNINGS_OF_STEP)
         writer_format(warnings, "<li>That step's log has %zu more.</li>\n",
                       n_warnings - MOST_WARNINGS_OF_STEP);
-    if (in)
-        lines_close(in);
+    lines_close(in);
     return step;
 }
 
@@ -166,7 +160,7 @@ static void write_times(struct writer *out, const struct step *steps, size_t cou
 
 void page_steps(struct writer *out, const struct run *run, bool shows_times)
 {
-    struct names *logs = run_list(run, "log", ".log");
+    struct names *logs = run_logs(run);
     struct step *steps = allocate(logs->count, sizeof *steps);
     struct writer warnings = {0};
 

@@ -14,7 +14,7 @@
 const struct table_kind motif_hits_kind = {
     .name = "hits", .n_keys = 3, .columns = "set motif member nes auc rank_at_max"};
 
-static const struct regulon_row blank_row = {NO_NAME, NO_NAME, {NAN, NAN}, {NAN, NAN}, NAN};
+static const struct regulon_row blank_row = {NO_NAME, NO_NAME, {NAN, NAN}, {NAN, NAN}, NAN, NAN};
 
 struct reading {
     struct regulon_table *table;
@@ -51,11 +51,11 @@ static struct regulon describe(struct names *genes, const char *name, const char
 {
     if (!tf) {
         struct regulon_name parsed = regulon_name_parse(name, genes);
-        return (struct regulon){parsed.tf, parsed.has_negative_sign, parsed.is_extended, NAN};
+        return (struct regulon){parsed.tf, parsed.has_negative_sign, parsed.is_extended, NAN, NAN};
     }
     const char *rest = starts_with(name, tf) ? name + strlen(tf) : name;
     return (struct regulon){names_add(genes, tf), strstr(rest, "_-/") != NULL,
-                            starts_with(rest, "_extended_"), NAN};
+                            starts_with(rest, "_extended_"), NAN, NAN};
 }
 
 static struct regulon *add_row(struct reading *reading, const char *name, const char *tf,
@@ -96,21 +96,25 @@ static void read_table(struct reading *reading, struct lines *lines)
     size_t rho = table_find(in, has_regions ? "rho_tf2g" : "rho");
     size_t importance_r2g = table_find(in, "importance_r2g"), rho_r2g = table_find(in, "rho_r2g");
     size_t rank = table_find(in, "triplet_rank"), fdr = table_find(in, "fdr");
+    size_t support = table_find(in, "support"), own_support = table_find(in, "regulon_support");
 
     if (weight == TABLE_ABSENT)
         weight = table_find(in, "importance");
     table->has_fdr |= fdr != TABLE_ABSENT;
+    table->has_support |= own_support != TABLE_ABSENT;
     while (table_next(in)) {
         struct regulon_row row = {
             .region =
                 has_regions ? names_add(table->regions, table_text(in, EREGULON_REGION)) : NO_NAME,
             .region_to_gene = {number_or_nan(in, importance_r2g), number_or_nan(in, rho_r2g)},
             .tf_to_gene = {number_or_nan(in, weight), number_or_nan(in, rho)},
-            .triplet_rank = number_or_nan(in, rank)};
+            .triplet_rank = number_or_nan(in, rank),
+            .support = number_or_nan(in, support)};
         struct regulon *regulon =
             add_row(reading, table_text(in, 0), has_regions ? table_text(in, EREGULON_TF) : NULL,
                     table_text(in, has_regions ? EREGULON_GENE : 1), row);
         regulon->fdr = fmin(regulon->fdr, number_or_nan(in, fdr));
+        regulon->support = number_or_nan(in, own_support);
     }
     table_close(in);
 }

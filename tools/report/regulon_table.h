@@ -14,17 +14,18 @@ struct link_scores {
 struct regulon_row {
     uint32_t gene, region; /* SCENIC's regulons have NO_NAME for a region */
     struct link_scores region_to_gene, tf_to_gene;
-    double triplet_rank;
+    double triplet_rank, support;
 };
 
 struct regulon {
     uint32_t tf; /* among the genes */
     bool is_repressor, is_extended;
-    double fdr; /* the least of its rows, or NaN */
+    double fdr;     /* the least of its rows, or NaN */
+    double support; /* the share of the runs of a consensus that have it */
 };
 
 struct regulon_table {
-    bool has_regions, has_fdr;
+    bool has_regions, has_fdr, has_support;
     struct names *names, *genes, *regions; /* each in the order of the input; TFs are genes */
     struct regulon *items;
     struct regulon_row *rows;

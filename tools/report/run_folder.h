@@ -32,4 +32,14 @@ struct names *run_list(const struct run *run, const char *subfolder, const char 
 /* A file that is needed, as a table with one key. */
 struct table *run_table(const struct run *run, const char *name);
 
+/* The paths of the logs of this run's steps, in bytewise order; names_free them (run_steps.c). */
+struct names *run_logs(const struct run *run);
+/* Whether the log of this file shows that it was made for another run. */
+bool run_is_left_over(const struct run *run, const char *name);
+/* The file that a log is of, with "-" for "/"; the caller frees. */
+char *run_step_of(const char *log);
+/* The run folder with its slash, if this line of a step's command names it, or else NULL; the
+ * caller frees. */
+char *run_folder_in(const char *line, const char *step);
+
 #endif
