@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -46,16 +47,63 @@ def finite(values: Array) -> Array:
     return values
 
 
-def numerals(values: Array, prefix: bytes = b"") -> Array:
-    """The shortest text of each float32, padded with NULs. Each distinct value is printed once."""
-    distinct = np.unique(values)
-    is_whole = (np.abs(distinct) < 1e9) & (distinct == np.floor(distinct))
-    texts = np.empty(len(distinct), "S16")
-    texts[is_whole] = distinct[is_whole].astype(np.int32)
-    texts[~is_whole] = distinct[~is_whole]
+@cache
+def four_digits() -> tuple[Array, Array, Array]:
+    """The texts of 0 .. 9999: whole, without leading zeros, and without trailing zeros."""
+    texts = [b"%04d" % number for number in range(10000)]
+    return (
+        np.array(texts),
+        np.array([text[:3].lstrip(b"0") + text[3:] for text in texts], "S4"),
+        np.array([text.rstrip(b"0") for text in texts], "S4"),
+    )
+
+
+def decimals(values: Array) -> Array:
+    """Values of a size from 1e-4 to below 1e4 as numpy prints them, but many times faster, and
+    with NULs inside."""
+    sizes = np.abs(values)
+    exact = sizes.astype(np.float64)
+    powers = 10 ** np.arange(13)
+    n_places = np.minimum(8 - np.floor(np.log10(exact)).astype(int), 12)
+    trillionths = np.zeros(len(values), np.int64)
+    # From nine digits down. A float holds six, so anything shorter is those six less zeros.
+    for fewer in range(4):
+        units = powers.take(n_places - fewer)
+        rounded = np.rint(exact * units)
+        fits = (rounded / units).astype(np.float32) == sizes
+        trillionths = np.where(fits, rounded.astype(np.int64) * (10**12 // units), trillionths)
+    whole, rest = np.divmod(trillionths, 10**12)
+
+    padded, leading, trailing = four_digits()
+    texts = np.zeros(len(values), "S1,S4,S1,S4,S4,S4")
+    texts["f0"][values < 0] = b"-"
+    texts["f1"], texts["f2"] = leading.take(whole), b"."
+    for name, unit in (("f3", 10**8), ("f4", 10**4), ("f5", 1)):
+        digits, rest = np.divmod(rest, unit)
+        texts[name] = np.where(rest, padded.take(digits), trailing.take(digits))
+    return texts.view("S18")
+
+
+def numerals_of_list(values: Array, prefix: bytes) -> Array:
+    sizes = np.abs(values)
+    is_whole = (sizes < 1e9) & (values == np.floor(values))
+    is_plain = ~is_whole & (sizes > 1e-4) & (sizes < 1e4)
+    is_other = ~is_whole & ~is_plain
+    texts = np.empty(len(values), "S18")
+    texts[is_whole] = values[is_whole].astype(np.int32)
+    texts[is_plain] = decimals(values[is_plain])
+    texts[is_other] = values[is_other]
     texts = np.char.add(prefix, texts)
-    texts = texts.astype(f"S{np.char.str_len(texts).max(initial=1)}")
-    return texts.take(np.searchsorted(distinct, values))
+    return texts.astype(f"S{np.char.str_len(texts).max(initial=1)}")
+
+
+def numerals(values: Array, prefix: bytes = b"") -> Array:
+    """The shortest text of each float32, padded with NULs. Where values repeat, as counts do,
+    each is printed once."""
+    distinct = np.unique(values)
+    if 2 * len(distinct) > values.size:
+        return numerals_of_list(values.reshape(-1), prefix).reshape(values.shape)
+    return numerals_of_list(distinct, prefix).take(np.searchsorted(distinct, values))
 
 
 def line(name: bytes, padded: Array) -> bytes:

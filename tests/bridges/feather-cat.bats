@@ -77,3 +77,19 @@ expected_ranking() {
         refuses "feather-cat: ${pair%:*}: " "${pair#*:}" -- feather-cat "${pair%:*}"
     done
 }
+
+@test "scores of any size are printed as the shortest text that reads back the same" {
+    in_python <<'EOF'
+random = np.random.default_rng(1)
+values = (random.normal(size=100000) * 10.0 ** random.integers(-7, 8, 100000)).astype(np.float32)
+values[:50000] = values[:50000].round(3) + 0
+edges = np.float32(10.0) ** np.arange(-5, 6, dtype=np.float32)
+values[:33] = [*edges, *np.nextafter(edges, 0), *np.nextafter(edges, np.inf)]
+database("scores.feather", [f"m{i}" for i in range(1000)], [f"g{i}" for i in range(100)],
+         values.reshape(1000, 100))
+with open("expected", "w") as file:
+    for value in values:
+        print(int(value) if value == int(value) else value.astype("U16"), file=file)
+EOF
+    feather-cat scores.feather | rows | cut -f 2- | tr '\t' '\n' | cmp - expected
+}
