@@ -26,7 +26,7 @@ static bool is_better(struct motif_evidence line, struct motif_evidence than)
 
 struct motif_evidences motif_evidences_read(const char *path, const struct names *motifs)
 {
-    const char *advice = "give the motif-to-TF table that the regulons were made with";
+    const char *advice = "give the motif-to-TF table of the run, unless it has only two columns";
     struct table *in = table_open(
         ONE_STRING(path),
         &(struct table_kind){
