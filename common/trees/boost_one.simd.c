@@ -133,7 +133,9 @@ void SIMD_NAME(boost_one)(const struct tree_settings *settings, struct predictor
          .fitted = allocate_aligned(stride / 64, sizeof(uint64_t)),
          .cells = allocate(stride + SIMD_LANES, sizeof(int32_t)),
          .raised = allocate(stride + SIMD_LANES, sizeof(int32_t)),
-         .bins = allocate_aligned(PAGES_AT_ONCE, sizeof *booster.search.bins)},
+         .joints = allocate_aligned(PAGES_AT_ONCE, stride),
+         .histograms = allocate_aligned(PAGES_AT_ONCE, sizeof(struct histogram)),
+         .unfolded = allocate_aligned(PAGES_AT_ONCE, sizeof *booster.search.unfolded)},
         .leaves = leaves_new(settings->depth, stride / SIMD_LANES),
         .residuals = allocate_aligned(stride, sizeof(float))};
 
@@ -154,5 +156,7 @@ void SIMD_NAME(boost_one)(const struct tree_settings *settings, struct predictor
     free(booster.search.fitted);
     free(booster.search.cells);
     free(booster.search.raised);
-    free(booster.search.bins);
+    free(booster.search.joints);
+    free(booster.search.histograms);
+    free(booster.search.unfolded);
 }

@@ -1,39 +1,65 @@
 #include "trees/search_one.h"
 
 #include "base/memory.h"
-#include "trees/vectors.h"
+#include "trees/bundles.h"
+
+enum { CELLS_PER_JOINT_BIN = 8 }; /* with fewer, unfolding a bundle costs more than it saves */
 
 struct page_of {
     uint32_t predictor, page;
 };
 
+SIMD_INLINE void tally_cell(const uint8_t *const *pages, size_t n_pages, size_t cell,
+                            const int32_t *scaled, struct histogram *histograms, size_t copy)
+{
+    uint64_t entry = tally_pack((struct tally){1, scaled[cell]});
+
+    UNROLLED
+    for (size_t page = 0; page < n_pages; page++)
+        histograms[page].copies[copy][pages[page][cell]] += entry;
+}
+
 SIMD_INLINE void tally_cells(const uint8_t *const *pages, size_t n_pages, bool takes_all,
                              const int32_t *cells, size_t n_cells, const int32_t *scaled,
-                             uint64_t (*bins)[PAGE_BINS])
+                             struct histogram *histograms)
 {
     const uint8_t *held[PAGES_AT_ONCE];
+    size_t done = 0;
 
     memcpy(held, pages, n_pages * sizeof *pages);
-    _Pragma("GCC unroll 4") for (size_t i = 0; i < n_cells; i++)
-    {
-        size_t cell = takes_all ? i : (uint32_t)cells[i];
-        uint64_t entry = tally_pack((struct tally){1, scaled[cell]});
+    for (; done + 4 <= n_cells; done += 4) {
         UNROLLED
-        for (size_t page = 0; page < n_pages; page++)
-            bins[page][held[page][cell]] += entry;
+        for (size_t i = 0; i < 4; i++)
+            tally_cell(held, n_pages, takes_all ? done + i : (uint32_t)cells[done + i], scaled,
+                       histograms, i % 2);
     }
+    for (; done < n_cells; done++)
+        tally_cell(held, n_pages, takes_all ? done : (uint32_t)cells[done], scaled, histograms, 0);
+}
+
+/* Add the second copy to the first, which is returned, and clear it. */
+static uint64_t *join_copies(struct histogram *histogram, size_t n_bins)
+{
+    typedef uint64_t tallies __attribute__((vector_size(sizeof(ints)), may_alias));
+    tallies *first = (tallies *)histogram->copies[0], *second = (tallies *)histogram->copies[1];
+
+    for (size_t i = 0; i * sizeof(tallies) < n_bins * sizeof(uint64_t); i++) {
+        first[i] += second[i];
+        second[i] = (tallies){0};
+    }
+    return histogram->copies[0];
 }
 
 /* A loop for each number of pages. NULL for `cells` stands for all of them. */
 OWN_REGISTERS void tally_pages(const uint8_t *const *pages, size_t n_pages, const int32_t *cells,
-                               size_t n_cells, const int32_t *scaled, uint64_t (*bins)[PAGE_BINS])
+                               size_t n_cells, const int32_t *scaled, struct histogram *histograms)
 {
     UNROLLED
     for (size_t width = 1; width <= PAGES_AT_ONCE; width++) {
         if (n_pages == width && cells)
-            tally_cells(pages, width, false, cells, n_cells, scaled, bins);
+            tally_cells(pages, width, false, cells, n_cells, scaled, histograms);
         else if (n_pages == width)
-            tally_cells(pages, width, true, NULL, n_cells, scaled, bins);
+            tally_cells(pages, width, true, NULL, n_cells, scaled, histograms);
     }
 }
 
@@ -50,19 +76,20 @@ static void tally_node(struct node_search *search, const uint8_t *const *pages, 
         search->is_listed = true;
     }
     tally_pages(pages, n_pages, takes_all ? NULL : search->cells, count, search->scaled,
-                search->bins);
+                search->histograms);
 }
 
 /* For a page that is mostly zeros: the lowest bin is never read, so its cells can be skipped. */
 static void tally_raised(const struct node_search *search, const uint8_t *page,
-                         uint64_t (*bins)[PAGE_BINS])
+                         struct histogram *histograms)
 {
     const uint64_t *fitted = search->fitted;
     int32_t *end = search->raised;
 
     for (size_t word = 0, n_words = search->n_words; word < n_words; word++)
         end = list_bits(fitted[word] & bits_above(page + word * 64, 0), (int32_t)word * 64, end);
-    tally_pages(&page, 1, search->raised, (size_t)(end - search->raised), search->scaled, bins);
+    tally_pages(&page, 1, search->raised, (size_t)(end - search->raised), search->scaled,
+                histograms);
 }
 
 /* Score the cuts of a tallied page, and clear its bins. */
@@ -111,26 +138,42 @@ static void search_page(const struct node_search *search, struct page_of of, uin
 static void search_pages(struct node_search *search, const struct page_of *batch, size_t count,
                          struct tally node, struct split *best)
 {
+    struct page pages[PAGES_AT_ONCE];
+    struct bundle bundles[PAGES_AT_ONCE];
     const uint8_t *dense[PAGES_AT_ONCE];
     size_t n_dense = 0, n_sparse = 0, slots[PAGES_AT_ONCE];
+    /* Bundling and skipping zeros take a pass over all cells, which a small node does not repay. */
+    bool is_large = 16 * (size_t)node.count >= search->n_cells;
 
     for (size_t i = 0; i < count; i++) {
         const struct predictor *predictor = search->predictors[batch[i].predictor];
-        const uint8_t *page = predictor_page(predictor, batch[i].page);
-        /* Skipping zeros takes a pass over all cells, which a small node does not repay. */
-        if (2 * predictor->n_raised > search->n_cells ||
-            16 * (size_t)node.count < search->n_cells) {
+        pages[i] = (struct page){predictor_page(predictor, batch[i].page),
+                                 MIN(predictor->n_bins, PAGE_BINS), predictor->n_raised};
+    }
+    size_t most_bins = is_large ? MIN((size_t)node.count / CELLS_PER_JOINT_BIN, PAGE_BINS) : 0;
+    size_t n_bundles = bundles_form(pages, count, most_bins, bundles);
+    for (size_t i = 0; i < n_bundles; i++) {
+        const uint8_t *joint = bundle_bytes(&bundles[i], pages, search->n_words * 64,
+                                            search->joints + i * search->n_words * 64);
+        if (2 * bundles[i].most_raised > search->n_cells || !is_large) {
             slots[i] = n_dense;
-            dense[n_dense++] = page;
+            dense[n_dense++] = joint;
         } else {
             slots[i] = PAGES_AT_ONCE - ++n_sparse;
-            tally_raised(search, page, search->bins + slots[i]);
+            tally_raised(search, joint, search->histograms + slots[i]);
         }
     }
     if (n_dense)
         tally_node(search, dense, n_dense, (size_t)node.count);
+
+    uint64_t *bins[PAGES_AT_ONCE];
     for (size_t i = 0; i < count; i++)
-        search_page(search, batch[i], search->bins[slots[i]], node, best);
+        bins[i] = search->unfolded[i];
+    for (size_t i = 0; i < n_bundles; i++)
+        bundle_unfold(&bundles[i], pages,
+                      join_copies(&search->histograms[slots[i]], bundles[i].n_bins), bins);
+    for (size_t i = 0; i < count; i++)
+        search_page(search, batch[i], bins[i], node, best);
 }
 
 struct split SIMD_NAME(search_one)(struct node_search *search, uint64_t key, struct tally node)

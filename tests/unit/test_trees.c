@@ -361,6 +361,7 @@ int main(void)
     compare(settings_of(TREES_BOOST, 10, 1, 0.1), 64, 6, 4);
     compare(settings_of(TREES_BOOST, 6, 5, 0.6), 700, 14, 5);
     compare(settings_of(TREES_BOOST, 3, 3, 1), 2, 3, 3);
+    compare(settings_of(TREES_BOOST, 4, 3, 0.5), 5001, 18, 2); /* bundles of every size */
     compare(settings_of(TREES_GRNBOOST2, 2, 3, 0.2), 70000, 6, 3);
     for (enum tree_method method = TREES_RANDOM_FOREST; method <= TREES_EXTRA_TREES; method++) {
         compare(settings_of(method, 3, 0, 0), 300, 12, 4);
