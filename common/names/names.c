@@ -27,11 +27,24 @@ static inline khint_t hash_name(const char *name)
 }
 
 typedef const char *name_text;
-#define text_before(a, b) (strcmp(a, b) < 0)
+
+/* Most comparisons are settled by the first bytes, without a look at the text. */
+struct headed {
+    uint64_t head[2];
+    const char *text;
+    uint32_t number;
+};
+
+static inline bool headed_before(struct headed a, struct headed b)
+{
+    if (a.head[0] != b.head[0])
+        return a.head[0] < b.head[0];
+    return a.head[1] != b.head[1] ? a.head[1] < b.head[1] : strcmp(a.text, b.text) < 0;
+}
 
 TEMPLATES_BEGIN /* NOLINTBEGIN */
 KHASH_INIT(numbers, name_text, uint32_t, 1, hash_name, same_text)
-KSORT_INIT_STATIC(texts, name_text, text_before)
+KSORT_INIT_STATIC(headed, struct headed, headed_before)
 TEMPLATES_END /* NOLINTEND */
 
 struct chunk {
@@ -125,12 +138,18 @@ uint32_t names_find(const struct names *names, const char *name)
 
 uint32_t *names_order(const struct names *names)
 {
-    const char **sorted = copy_items(names->text, names->count, sizeof *sorted);
+    struct headed *sorted = allocate(names->count, sizeof *sorted);
     uint32_t *order = allocate(names->count, sizeof *order);
 
-    ks_introsort(texts, names->count, sorted);
+    for (uint32_t i = 0; i < names->count; i++) {
+        const char *text = names->text[i];
+        sorted[i] = (struct headed){.text = text, .number = i};
+        for (size_t at = 0; at < sizeof sorted->head && text[at]; at++)
+            sorted[i].head[at / 8] |= (uint64_t)(unsigned char)text[at] << (56 - at % 8 * 8);
+    }
+    ks_introsort(headed, names->count, sorted);
     for (size_t i = 0; i < names->count; i++)
-        order[i] = names_find(names, sorted[i]);
+        order[i] = sorted[i].number;
     free(sorted);
     return order;
 }
@@ -147,14 +166,17 @@ struct names *names_pick(const struct names *names, const uint32_t *picks, size_
 uint32_t *names_sort(struct names *names)
 {
     khash_t(numbers) *numbers = &names->private->numbers;
-    uint32_t *renumbered = allocate(names->count, sizeof *renumbered);
+    uint32_t *order = names_order(names), *renumbered = allocate(names->count, sizeof *renumbered);
 
-    ks_introsort(texts, names->count, names->text);
-    for (uint32_t i = 0; i < names->count; i++) {
-        uint32_t *number = &kh_val(numbers, kh_get(numbers, numbers, names->text[i]));
-        renumbered[*number] = i;
-        *number = i;
+    for (uint32_t i = 0; i < names->count; i++)
+        renumbered[order[i]] = i;
+    for (khint_t slot = 0; slot < kh_end(numbers); slot++) {
+        if (!kh_exist(numbers, slot))
+            continue;
+        kh_val(numbers, slot) = renumbered[kh_val(numbers, slot)];
+        names->text[kh_val(numbers, slot)] = kh_key(numbers, slot);
     }
+    free(order);
     return renumbered;
 }
 

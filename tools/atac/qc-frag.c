@@ -10,6 +10,7 @@
 
 #define LEAST_SAMPLE_ENRICHMENT 2
 
+enum { ROWS_AT_ONCE = 512 };
 enum { TABLE, CELLS, SIZES, PROFILE, THRESHOLDS, N_OUTPUTS };
 
 struct qc {
@@ -112,27 +113,27 @@ static void report_cells(const struct qc *qc, const struct sample *sample,
     end_row(out, sample);
 }
 
-static void write_barcodes(const struct qc *qc, const struct sample *sample,
-                           const struct reported *reported, struct quality thresholds)
-{
-    size_t count = reported->names->count;
-    double *depths = allocate(count, sizeof *depths);
-    uint32_t *order = allocate(count, sizeof *order);
-    struct writer *out = qc->out[TABLE];
+struct ranked {
+    const struct sample *sample;
+    const struct reported *reported;
+    struct quality thresholds;
+    const uint32_t *order;
+};
 
-    for (size_t i = 0; i < count; i++) {
-        depths[i] = depth_of(qc, &reported->tallies[i]);
-        if (qc->out[CELLS] && tests_passed(reported->qualities[i], thresholds) == ALL_TESTS) {
-            writer_text(qc->out[CELLS], reported->names->text[i]);
-            writer_end_row(qc->out[CELLS]);
-        }
-    }
-    sort_order(depths, count, DESCENDING, order);
-    for (size_t rank = 0; rank < count; rank++) {
-        struct barcode_tally tally = reported->tallies[order[rank]];
-        struct quality quality = reported->qualities[order[rank]];
-        double n_duplicates = sample->has_read_counts ? (double)(tally.total - tally.unique) : NAN;
-        writer_text(out, reported->names->text[order[rank]]);
+static void write_rows(void *context, size_t group, size_t thread, struct writer *out)
+{
+    const struct ranked *ranked = context;
+    const struct reported *reported = ranked->reported;
+    size_t end = MIN((group + 1) * ROWS_AT_ONCE, reported->names->count);
+
+    (void)thread;
+    for (size_t rank = group * ROWS_AT_ONCE; rank < end; rank++) {
+        uint32_t barcode = ranked->order[rank];
+        struct barcode_tally tally = reported->tallies[barcode];
+        struct quality quality = reported->qualities[barcode];
+        double n_duplicates =
+            ranked->sample->has_read_counts ? (double)(tally.total - tally.unique) : NAN;
+        writer_text(out, reported->names->text[barcode]);
         writer_integer(out, (int64_t)rank + 1);
         writer_integer(out, (int64_t)tally.total);
         writer_integer(out, tally.unique);
@@ -142,9 +143,28 @@ static void write_barcodes(const struct qc *qc, const struct sample *sample,
         writer_number(out, n_duplicates / (double)tally.total);
         writer_number(out, (double)tally.n_one_nucleosome / tally.n_nucleosome_free);
         writer_number(out, quality.tss_enrichment);
-        writer_integer(out, tests_passed(quality, thresholds) == ALL_TESTS);
-        end_row(out, sample);
+        writer_integer(out, tests_passed(quality, ranked->thresholds) == ALL_TESTS);
+        end_row(out, ranked->sample);
     }
+}
+
+static void write_barcodes(const struct qc *qc, const struct sample *sample,
+                           const struct reported *reported, struct quality thresholds)
+{
+    size_t count = reported->names->count;
+    double *depths = allocate(count, sizeof *depths);
+    uint32_t *order = allocate(count, sizeof *order);
+
+    for (size_t i = 0; i < count; i++) {
+        depths[i] = depth_of(qc, &reported->tallies[i]);
+        if (qc->out[CELLS] && tests_passed(reported->qualities[i], thresholds) == ALL_TESTS) {
+            writer_text(qc->out[CELLS], reported->names->text[i]);
+            writer_end_row(qc->out[CELLS]);
+        }
+    }
+    sort_order(depths, count, DESCENDING, order);
+    writer_parallel(qc->out[TABLE], round_up(count, ROWS_AT_ONCE) / ROWS_AT_ONCE, write_rows,
+                    &(struct ranked){sample, reported, thresholds, order});
     free(depths);
     free(order);
 }
