@@ -97,39 +97,18 @@ least_to_start() {
     ((n_refusals))
 }
 
-@test "no limit on memory leaves a tool waiting for a thread that never started" {
+@test "at no limit on memory is compressed data lost, blamed or waited for" {
     needs_plain_build
-    awk 'BEGIN { print ">a"; for (i = 0; i < 200000; i++) print "ACGT" }' | bgzip >genome.gz
+    awk 'BEGIN { print ">a"; for (i = 0; i < 400000; i++) print "ACGT" }' | bgzip >genome.gz
     least=$(least_to_start)
-    for more in $(seq 0 4 100); do
-        within $((least + more)) timeout 60 fasta-sizes --threads 2 genome.gz >result 2>said ||
-            [[ $? == 1 && $(<said) =~ memory ]]
-    done
-    [[ $(rows result) == $(tsv 'a 800000 800000') ]]
-}
-
-@test "when memory runs out in decompression, no block is lost and the file is not blamed" {
-    needs_plain_build
-    awk 'BEGIN { print ">a"; gap = sprintf("%1000s", ""); gsub(/ /, "\n", gap)
-        for (i = 0; i < 20000; i++) print "A" gap }' | bgzip -l 0 >genome.gz
-    mkfifo pipe
-    n_refusals=0
-    # Which allocation fails is a matter of timing.
-    for _ in {1..30}; do
-        fasta-sizes --threads 2 pipe >result 2>said &
-        tool=$! status=0
-        # More than a pipe holds, so the tool is well under way when the limit comes.
-        { head -c 1000000 genome.gz && prlimit --pid "$tool" --data=4096 &&
-            tail -c +1000001 genome.gz; } >pipe || true
-        wait "$tool" || status=$?
-        if ((status)); then
-            [[ $status == 1 && $(<said) =~ 'out of memory' ]]
-            ((++n_refusals))
+    for more in $(seq 0 2 120); do
+        if within $((least + more)) timeout 60 fasta-sizes --threads 2 genome.gz -o result.gz 2>said; then
+            [[ $(gzip -dc result.gz | rows) == $(tsv 'a 1600000 1600000') ]]
         else
-            [[ $(rows result) == $(tsv 'a 20000 20000') ]]
+            [[ $? == 1 && $(<said) =~ memory|--threads ]]
         fi
     done
-    ((n_refusals))
+    [[ ! -s said ]]
 }
 
 @test "every tool says so when memory runs out" {

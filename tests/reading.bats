@@ -226,3 +226,23 @@ warns() {
     refuses assembly -- gene-bed --sizes <(tsv 'chr2 500' 'chr1 99') genes.bed
     refuses assembly -- gene-bed --sizes <(tsv 'chr1 99' 'chr3 99' 'chr2 500') genes.bed
 }
+
+@test "a large BGZF file gives the same rows, or is refused, on any number of threads" {
+    awk 'BEGIN { print "##matrix=sparse\n#gene\ta\tb"; for (i = 1; i <= 200000; i++) print "g" i "\t2:" i }' >plain
+    # Joined files have an empty block between them, and a line may run across it.
+    { head -c 1000001 plain | bgzip && tail -c +1000002 plain | bgzip; } >whole.gz
+    size=$(wc -c <whole.gz)
+    mat-cat --to sparse plain >expected
+    for threads in 1 2 5; do
+        mat-cat --to sparse --threads "$threads" whole.gz | cmp - expected
+    done
+    for at in $((size / 3)) $((size / 2)) $((size - 100)) $((size - 28)); do
+        head -c "$at" whole.gz >cut.gz
+        { head -c $((at - 9)) whole.gz && printf 123456789 && tail -c +$((at + 1)) whole.gz; } >damaged.gz
+        for file in cut.gz damaged.gz; do
+            for threads in 1 2 5; do
+                refuses "$file" 'cut short' -- mat-cat --threads "$threads" "$file"
+            done
+        done
+    done
+}

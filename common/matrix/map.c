@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/progress.h"
+#include "text/read_ahead.h"
 #include "threads/parallel.h"
 
 /* Rows travel in batches of about this many bytes or values, so that locking costs nothing. */
@@ -83,7 +84,7 @@ void matrix_map(struct matrix_reader *in, const struct matrix_job *job)
     struct mapping mapping = {in, job, allocate(parallel_threads(), sizeof(struct row_content *))};
 
     parallel_pipeline(&(struct pipeline){sizeof(struct batch), read_batch, work_on_batch,
-                                         hand_batch_on, release_batch, &mapping});
+                                         hand_batch_on, release_batch, &mapping, read_ahead_help});
     survey_report(in, mapping.contents, parallel_threads());
     for (size_t thread = 0; thread < parallel_threads(); thread++)
         row_content_free(mapping.contents[thread]);

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "text/fields.h"
 #include "text/number.h"
+#include "text/read_ahead.h"
 #include "threads/parallel.h"
 
 struct entry {
@@ -216,7 +217,7 @@ struct sparse market_read(struct market *market, bool cells_are_rows, const uint
     size_t row, column, feature = 0;
 
     parallel_pipeline(&(struct pipeline){sizeof(struct entry_block), read_block, parse_block,
-                                         keep_block, release_block, &reading});
+                                         keep_block, release_block, &reading, read_ahead_help});
     if (reading.n_lines != market->n_entries)
         fail_at(lines_place(market->lines), "%zu entries are announced, but %zu found%s",
                 market->n_entries, reading.n_lines,

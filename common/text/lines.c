@@ -12,11 +12,13 @@
 #include "base/memory.h"
 #include "text/compression.h"
 #include "text/foreign.h"
+#include "text/read_ahead.h"
 
-enum { READ_SIZE = 1 << 18, BLOCK_PADDING = 64 };
+enum { BLOCK_PADDING = 64 };
 
 struct lines {
     BGZF *file;
+    struct read_ahead *ahead; /* or NULL */
     struct place place;
     char *buffer;
     size_t capacity, start, end; /* the unread bytes are start .. end */
@@ -56,19 +58,27 @@ static struct place place_of(const struct lines *in, size_t at)
     return (struct place){in->place.path, in->place.line + ahead + 1};
 }
 
+static ssize_t take_bytes(struct lines *in, char *to)
+{
+    if (in->ahead) {
+        int64_t rest = 0;
+        size_t count = read_ahead_take(in->ahead, to, &rest);
+        if (count)
+            return (ssize_t)count;
+        read_ahead_stop(in->ahead);
+        in->ahead = NULL;
+        if (bgzf_seek(in->file, rest, SEEK_SET) != 0)
+            return -1;
+    }
+    return bgzf_read(in->file, to, READ_SIZE);
+}
+
 static size_t read_bytes(struct lines *in, char *to)
 {
-    bool had_threads = in->file->mt != NULL;
-    ssize_t count = bgzf_read(in->file, to, READ_SIZE);
+    ssize_t count = take_bytes(in, to);
 
-    /* htslib gives up its threads where plain gzip follows BGZF, and flags that as an error. It
-     * also does when they meet a cut or lack memory, and then goes on without the blocks that they
-     * held. */
-    bool lost_threads = had_threads && !in->file->mt;
-    if (lost_threads && in->file->is_gzip)
-        in->file->errcode = 0;
     /* htslib can report a damaged block as a clean end, and only warns of a missing last block. */
-    if (count < 0 || in->file->errcode || (lost_threads && !in->file->is_gzip)) {
+    if (count < 0 || in->file->errcode) {
         compression_rule_out_memory();
         fail_at(place_of(in, in->end),
                 in->file->is_compressed
@@ -170,13 +180,14 @@ struct lines *lines_open(const char *path)
         fail_at(in->place, "cannot read: %s", strerror(errno));
     fill(in);
     /* Threads pay only for a file that goes on beyond the first reading. */
-    if (in->end > READ_SIZE / 2 && bgzf_compression(in->file) == bgzf)
-        compression_use_threads(in->file);
+    if (in->end > READ_SIZE / 2 && bgzf_compression(in->file) == bgzf && !same_text(path, "-"))
+        in->ahead = read_ahead_start(path, in->file);
     return in;
 }
 
 void lines_close(struct lines *in)
 {
+    read_ahead_stop(in->ahead);
     bgzf_close(in->file);
     free(in->buffer);
     free(in);

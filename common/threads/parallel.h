@@ -25,6 +25,7 @@ struct pipeline {
     void (*write)(void *context, void *slot); /* optional */
     void (*release)(void *slot);              /* optional */
     void *context;
+    void (*before_read)(void); /* optional; runs on many threads at once */
 };
 void parallel_pipeline(const struct pipeline *pipeline);
 

@@ -30,6 +30,8 @@ static void *slot_of(const struct ring *ring, size_t item)
 
 static bool read_item(struct ring *ring, size_t *item)
 {
+    if (ring->pipeline->before_read)
+        ring->pipeline->before_read();
     pthread_mutex_lock(&ring->reading);
     if (!ring->has_ended) {
         *item = ring->n_read++;

@@ -8,6 +8,7 @@
 #include "intervals/chromosome.h"
 #include "listed_cells.h"
 #include "sheet.h"
+#include "text/read_ahead.h"
 #include "threads/parallel.h"
 
 enum { ENOUGH_TO_TELL = 1000000, LONGEST_PLAIN_NAME = 5 };
@@ -185,7 +186,8 @@ static void read_sample(struct reading reading, const char *name, size_t number,
         reading.layout = fragment_layout_read(reading.lines);
         reading.sample.has_read_counts &= reading.layout.n_fields > 4;
         parallel_pipeline(&(struct pipeline){sizeof(struct fragment_block), read_block, parse_block,
-                                             deliver_block, release_block, &reading});
+                                             deliver_block, release_block, &reading,
+                                             read_ahead_help});
         lines_close(reading.lines);
     }
     progress_end();
