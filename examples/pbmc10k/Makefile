@@ -49,9 +49,8 @@ quoted = '$(subst ','\'',$($1))'
 
 .PHONY: all download
 
-# The workflow is a Makefile too, and must not inherit this one's variables.
 all: download $(filter $(DATA)/motif2tf.tbl,$(MOTIF2TF))
-	MAKEFLAGS= MAKELEVEL= scenicplus-run \
+	scenicplus-run \
 		$(foreach name,OUT $(INPUTS) MOTIF2TF,$(name)=$(call quoted,$(name))) $(SETTINGS)
 
 download: $(filter $(DOWNLOADS) $(DATA)/filtered_feature_bc_matrix,$(foreach name,$(INPUTS),$($(name))))
