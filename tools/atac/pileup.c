@@ -33,8 +33,8 @@ struct windows {
 struct pileup_store {
     struct windows *of_chromosome;
     size_t capacity, n_held, most_held;
-    struct bucket **holding;
-    size_t n_holding, holding_capacity;
+    struct bucket **holding; /* a queue, from `oldest` on */
+    size_t oldest, n_holding, holding_capacity;
     struct spool *spool;
 };
 
@@ -120,23 +120,29 @@ static inline void add_event(struct pileup *pileup, struct windows *windows, siz
     bucket->held[bucket->n_held++] = (uint32_t)(position & (WINDOW - 1)) << 1 | is_start;
 }
 
+/* Only as much as must go, so that the threads that parse are not kept waiting. */
 static void spill(struct pileup_store *store)
 {
     if (!store->spool)
         store->spool = spool_open();
-    for (size_t i = 0; i < store->n_holding; i++) {
-        struct bucket *bucket = store->holding[i];
+    while (store->n_held > store->most_held) {
+        struct bucket *bucket = store->holding[store->oldest++];
         bucket->pieces = reserve(bucket->pieces, &bucket->piece_capacity, bucket->n_pieces + 1,
                                  sizeof *bucket->pieces);
         bucket->pieces[bucket->n_pieces++] = (struct piece){
             spool_append(store->spool, bucket->held, bucket->n_held * sizeof *bucket->held),
             bucket->n_held};
         bucket->n_spooled += bucket->n_held;
+        store->n_held -= bucket->n_held;
         free(bucket->held);
         bucket->held = NULL;
         bucket->n_held = bucket->capacity = 0;
     }
-    store->n_holding = store->n_held = 0;
+    if (2 * store->oldest > store->n_holding) {
+        store->n_holding -= store->oldest;
+        memmove(store->holding, store->holding + store->oldest, store->n_holding * sizeof(void *));
+        store->oldest = 0;
+    }
 }
 
 void pileup_add(struct pileup *pileup, const char *chromosome, const struct fragment *fragments,
