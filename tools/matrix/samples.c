@@ -5,28 +5,61 @@
 #include "names/join.h"
 #include "names/sample_sheet.h"
 
-/* Append the sample's cells to `by_cell`, whose columns are the joined rows. */
-static void add_sample(struct joined *joined, struct sparse *by_cell, const char *sample,
-                       const struct matrix_store *store)
-{
-    struct sparse turned = sparse_transpose(&store->entries);
-    uint32_t *rows = join_features(store->rows, joined->rows, "rows");
+/* One sample's entries, and the joined row of each of their rows. */
+struct part {
+    struct sparse entries;
+    uint32_t *rows, first_cell;
+};
 
+/* Takes the entries out of the store. */
+static struct part add_sample(struct joined *joined, const char *sample, struct matrix_store *store)
+{
+    struct part part = {store->entries, join_features(store->rows, joined->rows, "rows"),
+                        (uint32_t)joined->columns->count};
+
+    store->entries = (struct sparse){0};
     for (size_t row = 0; row < store->rows->count; row++)
-        if (rows[row] == NO_NAME)
-            rows[row] = names_add(joined->rows, store->rows->text[row]);
-    for (size_t entry = 0; entry < sparse_count(&turned); entry++)
-        turned.columns[entry] = rows[turned.columns[entry]];
+        if (part.rows[row] == NO_NAME)
+            part.rows[row] = names_add(joined->rows, store->rows->text[row]);
     for (size_t cell = 0; cell < store->columns->count; cell++) {
         char *name = format_text("%s" SAMPLE_MARK "%s", store->columns->text[cell], sample);
         if (!names_add_new(joined->columns, name))
             fail("%s: the cell '%s' appears twice; give each sample its own name",
                  joined->columns->source, name);
-        sparse_append_row(by_cell, sparse_get_row(&turned, cell));
         free(name);
     }
-    free(rows);
-    sparse_free(&turned);
+    return part;
+}
+
+/* Frees the parts as it goes. */
+static struct sparse side_by_side(struct part *parts, size_t n_parts, size_t n_rows,
+                                  size_t n_columns)
+{
+    struct sparse whole = {n_rows, n_columns, allocate(n_rows + 2, sizeof(size_t))};
+    /* One ahead of `first`: filling moves each cursor from its row's start to the next row's. */
+    size_t *cursor = whole.first + 1;
+
+    for (const struct part *part = parts; part < parts + n_parts; part++)
+        for (size_t row = 0; row < part->entries.n_rows; row++)
+            cursor[part->rows[row] + 1] += sparse_get_row(&part->entries, row).count;
+    for (size_t row = 0; row < n_rows; row++)
+        cursor[row + 1] += cursor[row];
+    whole.columns = reallocate(NULL, cursor[n_rows], sizeof *whole.columns);
+    whole.values = reallocate(NULL, cursor[n_rows], sizeof *whole.values);
+    for (struct part *part = parts; part < parts + n_parts; part++) {
+        for (size_t row = 0; row < part->entries.n_rows; row++) {
+            struct sparse_row entries = sparse_get_row(&part->entries, row);
+            size_t at = cursor[part->rows[row]];
+            for (size_t i = 0; i < entries.count; i++) {
+                whole.columns[at + i] = part->first_cell + entries.columns[i];
+                whole.values[at + i] = entries.values[i];
+            }
+            cursor[part->rows[row]] += entries.count;
+        }
+        sparse_free(&part->entries);
+        free(part->rows);
+    }
+    return whole;
 }
 
 struct joined samples_join(const char *sheet_path, struct matrix_request request)
@@ -34,7 +67,7 @@ struct joined samples_join(const char *sheet_path, struct matrix_request request
     struct sample_sheet sheet = sample_sheet_read(sheet_path, NULL, false);
     struct joined joined = {NULL, names_new("the samples before it"),
                             names_new(sheet.samples->source)};
-    struct sparse by_cell = {0};
+    struct part *parts = allocate(sheet.samples->count, sizeof *parts);
 
     for (size_t i = 0; i < sheet.samples->count; i++) {
         const char *path = sheet.files[i];
@@ -44,12 +77,12 @@ struct joined samples_join(const char *sheet_path, struct matrix_request request
         if (!joined.row_kind)
             joined.row_kind = copy_text(matrix_row_kind(in));
         struct matrix_store *store = matrix_store_load(in);
-        add_sample(&joined, &by_cell, sheet.samples->text[i], store);
+        parts[i] = add_sample(&joined, sheet.samples->text[i], store);
         matrix_store_free(store);
     }
-    by_cell.n_columns = joined.rows->count;
-    joined.entries = sparse_transpose(&by_cell);
-    sparse_free(&by_cell);
+    joined.entries =
+        side_by_side(parts, sheet.samples->count, joined.rows->count, joined.columns->count);
+    free(parts);
     sample_sheet_free(&sheet);
     return joined;
 }
