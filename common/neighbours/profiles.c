@@ -23,16 +23,22 @@ struct profiles *profiles_new(const struct names *cells)
     return profiles;
 }
 
+void profiles_drop_values(struct profiles *profiles)
+{
+    for (size_t i = 0; i < profiles->names->count; i++) {
+        struct sparse_row *entries = &profiles->features[i].entries;
+        if (entries->columns != profiles->every_cell)
+            free((void *)entries->columns);
+        free((void *)entries->values);
+        *entries = (struct sparse_row){0};
+    }
+}
+
 void profiles_free(struct profiles *profiles)
 {
     if (!profiles)
         return;
-    for (size_t i = 0; i < profiles->names->count; i++) {
-        const struct sparse_row *entries = &profiles->features[i].entries;
-        if (entries->columns != profiles->every_cell)
-            free((void *)entries->columns);
-        free((void *)entries->values);
-    }
+    profiles_drop_values(profiles);
     names_free(profiles->cells);
     names_free(profiles->names);
     free(profiles->features);

@@ -26,6 +26,8 @@ struct profiles *profiles_read(struct strings paths);
 struct profiles *profiles_new(const struct names *cells);
 /* A value for each cell, under a new name. */
 void profiles_add(struct profiles *profiles, const char *name, const float *values);
+/* Keep only the names, to make room. */
+void profiles_drop_values(struct profiles *profiles);
 void profiles_free(struct profiles *profiles);
 
 /* A point for each cell, with a dimension for each feature. For an embedding:

@@ -159,6 +159,7 @@ int main(int argc, char **argv)
         writer_header(tree, "left\tright\theight");
     if (!space_is_empty(profiles)) {
         struct points points = place_cells(profiles, &settings);
+        profiles_drop_values(profiles);
         uint32_t *labels = settings.method == LEIDEN
                                ? cluster_by_leiden(&points, &settings)
                                : cluster_by_ward(&points, &settings, profiles->cells, tree);

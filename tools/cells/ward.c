@@ -75,8 +75,10 @@ static void list_roots(struct forest *forest)
 static void join_neighbours(struct forest *forest, size_t n_wanted, uint64_t seed)
 {
     size_t count = forest->n_roots, n_left = count;
-    struct points centroids = points_pick(forest->centroids, forest->roots, count);
-    struct neighbours found = neighbours_find(&centroids, N_CANDIDATES, seed);
+    bool takes_all = count == forest->centroids->count; /* then a copy would set the peak memory */
+    struct points centroids = points_pick(forest->centroids, forest->roots, takes_all ? 0 : count);
+    struct neighbours found =
+        neighbours_find(takes_all ? forest->centroids : &centroids, N_CANDIDATES, seed);
     double *costs = allocate(count, sizeof *costs);
     uint32_t *partners = allocate(count, sizeof *partners), *order = allocate(count, sizeof *order);
 
