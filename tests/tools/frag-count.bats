@@ -41,3 +41,16 @@ count() {
     rows "$CASE/fragments.tsv" | shuf --random-source="$CASE/fragments.tsv" | count | cmp - <(count "$CASE/fragments.tsv")
     refuses_full_disk frag-count --regions "$CASE/regions.bed" "$CASE/fragments.tsv"
 }
+
+@test "--check judges the first fragments, and reads no further" {
+    # endless N: barcodes in turn, or each N times before the next.
+    endless() { awk -v n="$1" 'BEGIN { for (i = 0; ; i++) print "chr1\t1\t9\tc" int(i / n) % 1000 }' || true; }
+    tsv 'chr1 0 100' >regions
+    seq -f c%g 990 999 >late
+    seq -f d%g 10 >others
+    frag-count --check --regions regions --cells late <(endless 1) >matrix
+    [[ $(wc -l <matrix) == 2 ]]
+    refuses others -- frag-count --check --regions regions --cells others <(endless 1)
+    # Where fragments are grouped by barcode, the listed ones may be still to come.
+    frag-count --check --regions regions --cells late <(endless 100000) >/dev/null
+}

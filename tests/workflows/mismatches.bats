@@ -29,7 +29,7 @@ stops() {
     rm -rf run
     run -2 "${@:2}"
     [[ $output == *"$1"* ]]
-    for file in peaks.narrowPeak rna-clusters.tsv models scores.tsv databases/500bp.tsv links.tsv; do
+    for file in peaks.narrowPeak qc.tsv rna-clusters.tsv models scores.tsv databases/500bp.tsv links.tsv; do
         [[ ! -e run/$file ]]
     done
 }
@@ -80,6 +80,7 @@ same_as() {
     both_stop '2 sample tags' LABELS=merged.tsv
     gzip -dc "$DATA/atac_fragments.tsv.gz" | sed 's/-1\t/T-1\t/' >untranslated.tsv
     stops 'not translated' plus FRAGMENTS=untranslated.tsv
+    stops 'not translated' plus FRAGMENTS=untranslated.tsv PEAKS="$DATA/peaks.bed"
     mat-cat -q --type peaks "$MATRIX" | sed '2s/-1/T-1/g' >atac.tsv
     stops 'not translated' plus FRAGMENTS= ATAC=atac.tsv
 }

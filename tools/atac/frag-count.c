@@ -160,6 +160,7 @@ int main(int argc, char **argv)
     struct fragment_request request = {0};
     struct counting counting = {.least_fragments = 1, .least_cells = 1};
     const char *regions_path = NULL, *cells_path = NULL, *blacklist_path = NULL;
+    bool only_checks = false;
     const struct cli_option options[] = {
         {"regions", "BED", "the rows of the matrix", .text = &regions_path, .required = true},
         {"cells", "FILE", "list of the cells to count [every barcode]", .text = &cells_path},
@@ -168,6 +169,8 @@ int main(int argc, char **argv)
          .integer = &counting.least_fragments, .max = 1e9},
         {"min-cells", "N", "drop regions with fragments of fewer cells",
          .integer = &counting.least_cells, .max = 1e9},
+        {"check", NULL, "only see whether the first fragments fit the other inputs",
+         .flag = &only_checks},
         SAMPLES_OPTION(request),
         SIZES_OPTION(request),
         {0},
@@ -199,15 +202,20 @@ int main(int argc, char **argv)
                    &(struct fragment_job){listed, .guides = {regions->chromosomes},
                                           .regions = regions, .take = count_run,
                                           .end_sample = listed ? NULL : add_sample_columns,
-                                          .context = &counting});
+                                          .context = &counting, .only_checks = only_checks});
     if (listed)
         add_listed_columns(&counting);
-    write_matrix(&counting, n_allowed, out);
+    if (only_checks)
+        matrix_write_header(out, "sparse", "region", counting.columns);
+    else
+        write_matrix(&counting, n_allowed, out);
 
     writer_close(out);
     for (size_t thread = 0; thread < parallel_threads(); thread++)
         tally_free(&counting.tallies[thread]);
     free(counting.tallies);
+    for (size_t region = 0; only_checks && region < regions->count; region++)
+        free(counting.hits[region].words); /* else each went with its row */
     free(counting.hits);
     free(counting.n_inside);
     free(counting.column_of_cell);

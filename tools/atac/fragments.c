@@ -21,7 +21,7 @@ struct reading {
     struct sample sample;
     struct barcodes barcodes;
     struct listed_cells *listed;
-    bool is_one_piece;
+    bool is_one_piece, stopped_early;
     struct lines *lines;
     struct fragment_layout layout;
 
@@ -117,8 +117,13 @@ static void deliver_stretch(struct reading *reading, struct stretch stretch,
 
 static bool read_block(void *context, void *slot)
 {
-    const struct reading *reading = context;
+    struct reading *reading = context;
 
+    if (reading->job->only_checks &&
+        lines_place(reading->lines).line > 2 * (uint64_t)ENOUGH_TO_TELL) {
+        reading->stopped_early = true;
+        return false;
+    }
     return lines_next_block(reading->lines, &((struct fragment_block *)slot)->lines);
 }
 
@@ -191,13 +196,13 @@ static void read_sample(struct reading reading, const char *name, size_t number,
         lines_close(reading.lines);
     }
     progress_end();
-    check_chromosomes(&reading, true);
+    check_chromosomes(&reading, !reading.stopped_early);
     if (reading.n_skipped)
         note("%s: skipped %" PRIu64 " of %" PRIu64 " fragments, on chromosomes that %s lacks",
              reading.sample.path, reading.n_skipped, reading.n_fragments,
              reading.sizes->names->source);
     if (reading.listed)
-        listed_cells_end(reading.listed);
+        listed_cells_end(reading.listed, !reading.stopped_early);
     if (job->end_sample)
         job->end_sample(job->context, &reading.sample);
     barcodes_free(&reading.barcodes);

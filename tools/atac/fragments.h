@@ -59,6 +59,7 @@ struct fragment_job {
     void (*end_sample)(void *context, const struct sample *sample); /* optional */
     void *context;
     const struct regions *regions; /* to check against the sizes; or NULL */
+    bool only_checks;              /* stop reading a file once it has shown that its names fit */
 };
 
 /* `operands` are pieces of one sample; under a sheet there must be none. */

@@ -172,9 +172,10 @@ void listed_cells_check_early(const struct listed_cells *cells)
         join_to_barcodes(cells);
 }
 
-void listed_cells_end(struct listed_cells *cells)
+void listed_cells_end(struct listed_cells *cells, bool saw_all)
 {
-    join_to_barcodes(cells);
+    if (saw_all)
+        join_to_barcodes(cells);
     names_free(cells->own);
     free(cells->in_list);
     free(cells->pattern);

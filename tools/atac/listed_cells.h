@@ -15,7 +15,7 @@ struct listed_cells *listed_cells_new(const struct names *listed, const uint32_t
 void listed_cells_apply(struct listed_cells *cells, struct fragment *fragments, size_t count);
 /* After a million fragments or so: fail if they show that the list is not theirs. */
 void listed_cells_check_early(const struct listed_cells *cells);
-/* Report how many matched, fail if too few did, and free. */
-void listed_cells_end(struct listed_cells *cells);
+/* Free them. If it `saw_all` fragments, first report how many matched, and fail if too few did. */
+void listed_cells_end(struct listed_cells *cells, bool saw_all);
 
 #endif

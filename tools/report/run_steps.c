@@ -29,6 +29,7 @@ static const struct optional {
     {"trials-SCORES.", "SCORES"},
     {"trials-RANKING.", "RANKING"},
     {"trials-regions."},
+    {"trials-fragments.", "PEAKS"},
     {"trials-genes.", "GENOME"},
     {"qc.", .word = "frag-count "},
 };
