@@ -160,6 +160,11 @@ double table_number(const struct table *table, size_t column)
     return value;
 }
 
+double table_number_or(const struct table *table, size_t column, double otherwise)
+{
+    return column == TABLE_ABSENT ? otherwise : table_number(table, column);
+}
+
 double table_finite(const struct table *table, size_t column)
 {
     double value = table_number(table, column);

@@ -56,6 +56,8 @@ bool table_next(struct table *table);
 struct place table_place(const struct table *table);
 const char *table_text(const struct table *table, size_t column);
 double table_number(const struct table *table, size_t column); /* may be nan or infinite */
+/* The same, or `otherwise` if the column is TABLE_ABSENT. */
+double table_number_or(const struct table *table, size_t column, double otherwise);
 double table_finite(const struct table *table, size_t column);
 int64_t table_integer(const struct table *table, size_t column);
 

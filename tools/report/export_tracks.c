@@ -93,9 +93,9 @@ static void read_arcs(struct arcs *arcs, const char *path)
         uint32_t region = name_finder_find(&finder, table_text(in, 0));
         names_add(sources, table_text(in, 0));
         if (region != NO_NAME)
-            add_arc(arcs, region, table_text(in, 1),
-                    (struct link_scores){table_finite(in, importance),
-                                         rho == TABLE_ABSENT ? NAN : table_number(in, rho)});
+            add_arc(
+                arcs, region, table_text(in, 1),
+                (struct link_scores){table_finite(in, importance), table_number_or(in, rho, NAN)});
     }
     free(join_features(arcs->regions->names, sources, "regions"));
     if (arcs->regions->count && !sources->count)

@@ -47,11 +47,6 @@ static bool next_asked_row(const struct question *question, struct table *in)
     return false;
 }
 
-static double number_or_nan(const struct table *in, size_t column)
-{
-    return column == TABLE_ABSENT ? NAN : table_number(in, column);
-}
-
 static struct network read_network(const struct question *question)
 {
     const struct run *run = question->run;
@@ -72,13 +67,13 @@ static struct network read_network(const struct question *question)
             *finding = (struct finding){finding->genes,
                                         finding->regions,
                                         table_number(in, fdr),
-                                        number_or_nan(in, regulon_support),
+                                        table_number_or(in, regulon_support, NAN),
                                         .importance = table_number(in, importance),
-                                        .rho = number_or_nan(in, rho)};
+                                        .rho = table_number_or(in, rho, NAN)};
         names_add(finding->genes, table_text(in, gene_column(run)));
         if (run->is_plus)
             names_add(finding->regions, table_text(in, EREGULON_REGION));
-        finding->support = MAX(finding->support, number_or_nan(in, support));
+        finding->support = MAX(finding->support, table_number_or(in, support, NAN));
     }
     table_close(in);
     return network;

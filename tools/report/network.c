@@ -6,11 +6,6 @@
 #include "text/kinds.h"
 #include "text/lines.h"
 
-static double number_or(const struct table *table, size_t column, double otherwise)
-{
-    return column == TABLE_ABSENT ? otherwise : table_number(table, column);
-}
-
 struct network network_read(struct strings paths)
 {
     const struct table_kind kind = {"regulons", 2, eregulons_kind.columns, "eRegulons sets links"};
@@ -33,8 +28,8 @@ struct network network_read(struct strings paths)
         size_t i = network.count++;
         const char *name = table_text(table, 0);
         struct triplet triplet = {
-            .is_negative = {number_or(table, tf_rho, ends_with(name, "(-)") ? -1 : 1) < 0,
-                            number_or(table, region_rho, 1) < 0}};
+            .is_negative = {table_number_or(table, tf_rho, ends_with(name, "(-)") ? -1 : 1) < 0,
+                            table_number_or(table, region_rho, 1) < 0}};
         if (network.has_regions) {
             for (size_t layer = 0; layer < N_LAYERS; layer++)
                 triplet.nodes[layer] =
@@ -48,7 +43,7 @@ struct network network_read(struct strings paths)
         network.ranks = reserve(network.ranks, &capacities[2], i + 1, sizeof(double));
         network.triplets[i] = triplet;
         network.regulon_of[i] = names_add(network.regulons, name);
-        network.ranks[i] = number_or(table, rank, -number_or(table, weight, 0));
+        network.ranks[i] = table_number_or(table, rank, -table_number_or(table, weight, 0));
     }
     table_close(table);
     return network;

@@ -37,8 +37,7 @@ struct frame frame_read(struct strings paths, const struct frame_request *reques
             frame.texts[i][frame.count] = names_add(
                 frame.names[i], texts[i] == TABLE_ABSENT ? "" : table_text(table, texts[i]));
         for (size_t i = 0; i < n_numbers; i++)
-            frame.numbers[i][frame.count] =
-                numbers[i] == TABLE_ABSENT ? NAN : table_number(table, numbers[i]);
+            frame.numbers[i][frame.count] = table_number_or(table, numbers[i], NAN);
     }
     frame.groups = groups_by(frame.texts[0], frame.names[0]->count, NULL, frame.count);
     table_close(table);

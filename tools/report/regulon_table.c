@@ -82,11 +82,6 @@ static struct regulon *add_row(struct reading *reading, const char *name, const 
     return &table->items[regulon];
 }
 
-static double number_or_nan(const struct table *in, size_t column)
-{
-    return column == TABLE_ABSENT ? NAN : table_number(in, column);
-}
-
 static void read_table(struct reading *reading, struct lines *lines)
 {
     struct regulon_table *table = reading->table;
@@ -106,15 +101,16 @@ static void read_table(struct reading *reading, struct lines *lines)
         struct regulon_row row = {
             .region =
                 has_regions ? names_add(table->regions, table_text(in, EREGULON_REGION)) : NO_NAME,
-            .region_to_gene = {number_or_nan(in, importance_r2g), number_or_nan(in, rho_r2g)},
-            .tf_to_gene = {number_or_nan(in, weight), number_or_nan(in, rho)},
-            .triplet_rank = number_or_nan(in, rank),
-            .support = number_or_nan(in, support)};
+            .region_to_gene = {table_number_or(in, importance_r2g, NAN),
+                               table_number_or(in, rho_r2g, NAN)},
+            .tf_to_gene = {table_number_or(in, weight, NAN), table_number_or(in, rho, NAN)},
+            .triplet_rank = table_number_or(in, rank, NAN),
+            .support = table_number_or(in, support, NAN)};
         struct regulon *regulon =
             add_row(reading, table_text(in, 0), has_regions ? table_text(in, EREGULON_TF) : NULL,
                     table_text(in, has_regions ? EREGULON_GENE : 1), row);
-        regulon->fdr = fmin(regulon->fdr, number_or_nan(in, fdr));
-        regulon->support = number_or_nan(in, own_support);
+        regulon->fdr = fmin(regulon->fdr, table_number_or(in, fdr, NAN));
+        regulon->support = table_number_or(in, own_support, NAN);
     }
     table_close(in);
 }
