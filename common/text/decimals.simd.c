@@ -9,7 +9,7 @@
 #endif
 
 #include "base/memory.h"
-#include "simd/vector.h"
+#include "simd/doubles.h"
 #include "text/number.h"
 
 enum { BATCH = 64, BLOCK = 64, CHUNK = 32 * BLOCK, WINDOW = 16, WORDS = SIMD_WIDTH / 2 };
@@ -19,7 +19,6 @@ typedef uint64_t words __attribute__((vector_size(4 * SIMD_WIDTH)));
 typedef uint16_t shorts __attribute__((vector_size(4 * SIMD_WIDTH)));
 typedef uint8_t bytes __attribute__((vector_size(4 * SIMD_WIDTH)));
 typedef int8_t signed_bytes __attribute__((vector_size(4 * SIMD_WIDTH)));
-typedef double doubles __attribute__((vector_size(4 * SIMD_WIDTH)));
 typedef int32_t half_ints __attribute__((vector_size(2 * SIMD_WIDTH)));
 typedef float half_floats __attribute__((vector_size(2 * SIMD_WIDTH)));
 

@@ -1,5 +1,6 @@
 #include "forces.h"
 
+#include "simd/doubles.h"
 #include "vector_math.h"
 
 #define LONGEST_MOVE 4.0F
@@ -95,8 +96,6 @@ void SIMD_NAME(tsne_repel)(const struct group_places *places, const struct body 
     }
 }
 
-typedef double pairs __attribute__((vector_size(4 * SIMD_WIDTH)));
-
 /* A place as one item of 64 bits. */
 SIMD_INLINE double pair_at(const float *places, size_t cell)
 {
@@ -122,8 +121,8 @@ SIMD_INLINE double pair_at(const float *places, size_t cell)
 
 SIMD_INLINE void gather_places(const float *places, const uint32_t *cells, floats *x, floats *y)
 {
-    floats low = (floats)(pairs){HALF(PLACE, 0)},
-           high = (floats)(pairs){HALF(PLACE, SIMD_WIDTH / 2)};
+    floats low = (floats)(doubles){HALF(PLACE, 0)},
+           high = (floats)(doubles){HALF(PLACE, SIMD_WIDTH / 2)};
 
     *x = __builtin_shufflevector(low, high, HALF(EVEN, 0), HALF(EVEN, SIMD_WIDTH / 2));
     *y = __builtin_shufflevector(low, high, HALF(ODD, 0), HALF(ODD, SIMD_WIDTH / 2));
