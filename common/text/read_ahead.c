@@ -52,7 +52,7 @@ struct read_ahead *read_ahead_start(const char *path, BGZF *file)
 }
 
 /* A block's header ends with its size less one, and the block with the size of its text. False
- * unless the bytes after it begin another, so that the last block is never planned. */
+ * unless a byte follows it, so that the last block is never planned. */
 static bool measure_block(int descriptor, int64_t address, int64_t *size, size_t *text_size)
 {
     uint8_t header[HEADER_SIZE], end[sizeof(uint32_t) + 1];
@@ -92,7 +92,7 @@ static struct chunk *plan_chunk(struct read_ahead *ahead)
 /* Called with the lock, which it lets go meanwhile. False if there was nothing to do. */
 static bool inflate_chunk(struct read_ahead *ahead)
 {
-    struct chunk *chunk = ahead ? plan_chunk(ahead) : NULL;
+    struct chunk *chunk = plan_chunk(ahead);
 
     if (!chunk)
         return false;

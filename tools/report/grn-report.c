@@ -69,9 +69,9 @@ static void write_outcome(struct writer *out, const struct run *run,
     page_count(out, count, noun);
     writer_raw(out, " of ");
     page_count(out, count_tfs(findings->regulons), "TF");
-    if (count_twins(findings->regulons))
-        writer_format(out, ", counting %zu extended from a direct one",
-                      count_twins(findings->regulons));
+    size_t n_twins = count_twins(findings->regulons);
+    if (n_twins)
+        writer_format(out, ", counting %zu extended from a direct one", n_twins);
     writer_raw(out, ".");
     if (findings->regulons->has_support && run_setting(run, "RUNS")) {
         writer_raw(out, " They are the consensus of ");
