@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "matrix/nonzero.h"
 #include "stats/sort.h"
 
 void sparse_append_row(struct sparse *matrix, struct sparse_row row)
@@ -103,12 +104,9 @@ void sparse_row_expand(struct sparse_row row, size_t n_columns, float *dense)
 struct sparse_row sparse_row_compress(const float *dense, size_t n_columns, uint32_t *columns,
                                       float *values)
 {
-    size_t count = 0;
+    size_t count = SIMD_PICK(list_nonzero)(dense, n_columns, columns);
 
-    for (uint32_t column = 0; column < n_columns; column++) {
-        columns[count] = column;
-        values[count] = dense[column];
-        count += dense[column] != 0;
-    }
+    for (size_t i = 0; i < count; i++)
+        values[i] = dense[columns[i]];
     return (struct sparse_row){count, columns, values};
 }

@@ -37,16 +37,20 @@ static inline const char *scan_value(const char *text, float *value)
 static bool parse_clean_dense(const char *at, size_t length, char separator, float *values,
                               size_t count)
 {
-    /* Nearly all single digits, or only two lanes: then one by one is quicker. */
-    if (length > 2 * count + count / 4 && simd_level() != SIMD_BASELINE)
+    const char *end = at + length;
+    bool is_mostly_digits = length <= 2 * count + count / 8;
+    digits_kernel *scan_digits = SIMD_PICK(digits_scan);
+
+    /* With only two lanes, one by one is quicker. */
+    if (!is_mostly_digits && simd_level() != SIMD_BASELINE)
         return SIMD_PICK(decimals_scan)(at, length, separator, values, count);
-    for (size_t column = 0; column + 1 < count; column++) {
-        if (is_digit(at[0]) && at[1] == separator) {
-            values[column] = (float)(at[0] - '0');
-            at += 2;
-        } else if (!(at = scan_value(at, &values[column])) || *at++ != separator) {
+    for (size_t column = 0; column + 1 < count;) {
+        size_t most = MIN(count - 1 - column, (size_t)(end - at) / 2);
+        size_t n_digits = is_mostly_digits ? scan_digits(at, separator, values + column, most) : 0;
+        column += n_digits;
+        at += 2 * n_digits;
+        if (column + 1 < count && (!(at = scan_value(at, &values[column++])) || *at++ != separator))
             return false;
-        }
     }
     at = scan_value(at, &values[count - 1]);
     return at && !*at;
@@ -92,38 +96,68 @@ void text_parse_dense(const struct raw_row *raw, float *values)
     free(fields.text);
 }
 
-/* The column of an entry if it has `n_digits`, from 1 to 7, and else 0. Reads eight bytes. */
-static inline uint64_t column_of_length(const char *entry, size_t n_digits)
+/* Eight bytes of text, the first lowest, in which digits have become their values. */
+static inline uint64_t digits_at(const char *text)
 {
     uint64_t word;
 
-    memcpy(&word, entry, sizeof word);
+    memcpy(&word, text, sizeof word);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     word = __builtin_bswap64(word);
 #endif
-    /* Digits become their values, and the colon, now in the highest byte, becomes 0. */
-    word = (word ^ 0x3030303030303030U) << 8 * (7 - n_digits) ^ (uint64_t)(':' ^ '0') << 56;
-    if (((word + 0x7f76767676767676U) | word) & 0x8080808080808080U)
-        return 0;
-    uint64_t pairs = ((word << 8) * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ffU;
+    return word ^ 0x3030303030303030U;
+}
+
+static inline uint64_t value_of_digits(uint64_t digits)
+{
+    uint64_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ffU;
     uint64_t fours = (pairs * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffffU;
+
     return fours * (UINT64_C(10000) << 32 | 1) >> 32;
 }
 
-/* Columns rise, so the next one nearly always has as many digits, and most counts have one. Takes
- * such entries for as long as they last, and returns the first other. */
-static const char *take_small_counts(const struct raw_row *raw, const char *entry, size_t n_digits,
+/* The column of an entry if it has `n_digits`, from 1 to 7, and else 0. Reads eight bytes. */
+static inline uint64_t column_of_length(const char *entry, size_t n_digits)
+{
+    /* The colon, now in the highest byte, becomes 0. */
+    uint64_t word = digits_at(entry) << 8 * (7 - n_digits) ^ (uint64_t)(':' ^ '0') << 56;
+
+    if (((word + 0x7f76767676767676U) | word) & 0x8080808080808080U)
+        return 0;
+    return value_of_digits(word << 8);
+}
+
+/* A digit, a point and up to eight decimals, with no branch on their number. Reads ten bytes. */
+static inline const char *scan_short_decimal(const char *text, float *value)
+{
+    uint64_t word = digits_at(text + 2);
+    uint64_t others = ((word + 0x7676767676767676U) | word) & 0x8080808080808080U;
+    uint64_t kept = ((others & -others) >> 7) - 1;
+    uint64_t scaled = (uint64_t)(text[0] - '0') * 100000000 + value_of_digits(word & kept);
+
+    *value = (float)((double)(int64_t)scaled / 1e8);
+    return text + 2 + (others ? __builtin_ctzll(others) / 8 : 8);
+}
+
+/* Columns rise, so the next one nearly always has as many digits, and most counts and logarithms
+ * are below 10. Takes such entries for as long as they last, and returns the first other. */
+static const char *take_small_values(const struct raw_row *raw, const char *entry, size_t n_digits,
                                      size_t *count, uint32_t *columns, float *values)
 {
     size_t width = raw->layout->columns->count, taken = *count;
     const char *end = raw->text + raw->length;
 
-    for (; n_digits <= 7 && end - entry >= 10 && taken < width; entry += n_digits + 3) {
+    while (n_digits <= 7 && end - entry >= 18 && taken < width) {
         uint64_t column = column_of_length(entry, n_digits) - 1;
-        if (column >= width || !is_digit(entry[n_digits + 1]) || entry[n_digits + 2] != '\t')
+        const char *value = entry + n_digits + 1, *after = value + 1;
+        if (column >= width || !is_digit(*value))
             break;
-        columns[taken] = (uint32_t)column;
-        values[taken++] = (float)(entry[n_digits + 1] - '0');
+        if (*after == '\t')
+            values[taken] = (float)(*value - '0');
+        else if (*after != '.' || *(after = scan_short_decimal(value, &values[taken])) != '\t')
+            break;
+        columns[taken++] = (uint32_t)column;
+        entry = after + 1;
     }
     *count = taken;
     return entry;
@@ -150,9 +184,9 @@ size_t text_parse_sparse(const struct raw_row *raw, uint32_t *columns, float *va
                     "finite number",
                     raw->row.name, (int)MIN(strcspn(entry, "\t"), 80), entry, width);
         columns[count++] = (uint32_t)(column - 1);
-        if (at == colon + 2 && *at)
+        if (*at && !is_digit(colon[2]))
             entry =
-                take_small_counts(raw, at + 1, (size_t)(colon - entry), &count, columns, values);
+                take_small_values(raw, at + 1, (size_t)(colon - entry), &count, columns, values);
         else
             entry = at + (*at != '\0');
     }

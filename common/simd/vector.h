@@ -65,6 +65,15 @@ SIMD_INLINE floats floats_splat(float value)
     return value - (floats){0};
 }
 
+/* 0 .. 15 across the parts. */
+SIMD_INLINE ints lane_numbers(size_t part)
+{
+    static const int32_t numbers[SIMD_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+
+    return ints_load(numbers + part * SIMD_WIDTH);
+}
+
 /* `mask` comes from a comparison: all ones or all zeros in each lane. */
 SIMD_INLINE floats floats_select(ints mask, floats chosen, floats otherwise)
 {
@@ -124,6 +133,30 @@ SIMD_INLINE unsigned bits_of(ints comparison)
     ints bits = comparison & (ints){1, 2, 4, 8};
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 #endif
+}
+
+/* Append first + the place of each set bit. The rest of 64 entries may be written too. */
+SIMD_INLINE int32_t *list_bits(uint64_t bits, int32_t first, int32_t *end)
+{
+#if SIMD_WIDTH == 16
+    UNROLLED
+    for (int32_t shift = 0; shift < 64; shift += 16) {
+        __mmask16 mask = (__mmask16)(bits >> shift);
+        __m512i places = (__m512i)(lane_numbers(0) + first + shift);
+        ints_store(end, (ints)_mm512_mask_compress_epi32(places, mask, places));
+        end += __builtin_popcount(mask);
+    }
+#else
+    int32_t *at = end;
+
+    end += __builtin_popcountll(bits);
+    do {
+        UNROLLED
+        for (size_t i = 0; i < 4; i++, bits &= bits - 1)
+            *at++ = first + __builtin_ctzll(bits | UINT64_C(1) << 63);
+    } while (bits);
+#endif
+    return end;
 }
 
 /* The sum of 16 logical lanes, folded in halves. */

@@ -194,3 +194,23 @@ bool SIMD_NAME(decimals_scan)(const char *text, size_t length, char separator, f
     }
     return count == 0;
 }
+
+size_t SIMD_NAME(digits_scan)(const char *text, char separator, float *values, size_t most)
+{
+    typedef uint16_t fields __attribute__((vector_size(2 * SIMD_WIDTH)));
+    const uint16_t zero = (uint16_t)((uint8_t)separator << 8 | '0');
+    size_t done = 0;
+
+    for (; done + SIMD_WIDTH <= most; done += SIMD_WIDTH) {
+        fields some;
+        memcpy(&some, text + 2 * done, sizeof some);
+        ints digits = __builtin_convertvector(some - zero, ints);
+        floats_store(values + done, __builtin_convertvector(digits, floats));
+        unsigned others = bits_of(digits > 9);
+        if (others)
+            return done + (size_t)__builtin_ctz(others);
+    }
+    for (; done < most && is_digit(text[2 * done]) && text[2 * done + 1] == separator; done++)
+        values[done] = (float)(text[2 * done] - '0');
+    return done;
+}

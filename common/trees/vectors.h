@@ -22,13 +22,6 @@ SIMD_INLINE ints ints_splat(int32_t value)
     return value + (ints){0};
 }
 
-SIMD_INLINE ints lane_numbers(void)
-{
-    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-    return ints_load(numbers);
-}
-
 SIMD_INLINE int32_t ints_total(ints values)
 {
     int32_t total = 0;
@@ -182,30 +175,6 @@ SIMD_INLINE uint64_t bits_above(const uint8_t *from, uint8_t limit)
 #endif
 }
 
-/* Append first + the place of each set bit; up to 16 entries past the new end may be written. */
-SIMD_INLINE int32_t *list_bits(uint64_t bits, int32_t first, int32_t *end)
-{
-#if SIMD_WIDTH == 16
-    UNROLLED
-    for (int32_t shift = 0; shift < 64; shift += 16) {
-        __mmask16 mask = (__mmask16)(bits >> shift);
-        __m512i places = (__m512i)(lane_numbers() + first + shift);
-        ints_store(end, (ints)_mm512_mask_compress_epi32(places, mask, places));
-        end += __builtin_popcount(mask);
-    }
-#else
-    int32_t *at = end;
-
-    end += __builtin_popcountll(bits);
-    do {
-        UNROLLED
-        for (size_t i = 0; i < 4; i++, bits &= bits - 1)
-            *at++ = first + __builtin_ctzll(bits | UINT64_C(1) << 63);
-    } while (bits);
-#endif
-    return end;
-}
-
 /* Lanes of two vectors, numbered through both; the numbers should be constant. */
 SIMD_INLINE ints ints_shuffle(ints first, ints second, ints lanes)
 {
@@ -225,7 +194,7 @@ SIMD_INLINE ints sums_above(ints values, ints *carried)
 
     UNROLLED
     for (int32_t step = 1; step < SIMD_WIDTH; step *= 2)
-        sums += ints_shuffle(sums, (ints){0}, lane_numbers() + step);
+        sums += ints_shuffle(sums, (ints){0}, lane_numbers(0) + step);
     ints above = sums - values + *carried;
     *carried += ints_splat(sums[0]);
     return above;
@@ -238,8 +207,8 @@ SIMD_INLINE void unpack_tallies(const uint64_t *packed, ints *counts, ints *sums
 
     memcpy(&first, packed, sizeof first);
     memcpy(&second, packed + SIMD_WIDTH / 2, sizeof second);
-    *counts = ints_shuffle(first, second, 2 * lane_numbers());
-    *sums = ints_shuffle(first, second, 2 * lane_numbers() + 1);
+    *counts = ints_shuffle(first, second, 2 * lane_numbers(0));
+    *sums = ints_shuffle(first, second, 2 * lane_numbers(0) + 1);
 }
 
 /* The gain of cuts times the node's count, or NaN where a side is empty. Swapping the sides gives

@@ -1,8 +1,9 @@
-/* The vector reader of decimals against number_scan, field by field. */
+/* The fast readers of numbers against number_scan, field by field. */
 #include <float.h>
 
 #include "base/memory.h"
 #include "check.h"
+#include "matrix/internal.h"
 #include "stats/random.h"
 #include "text/decimals.h"
 #include "text/number.h"
@@ -58,6 +59,57 @@ static void check_line(const struct writer *line, size_t count)
     free(values);
 }
 
+/* The same values as a dense and as a sparse row. `rarity` is that of all but single digits. */
+static void check_rows(struct random *random, size_t count, uint32_t rarity)
+{
+    struct names columns = {.count = count};
+    struct layout layout = {.columns = &columns, .separator = '\t'};
+    struct writer dense = {0}, sparse = {0};
+    float *expected = allocate(count, sizeof(float)), *values = allocate(count, sizeof(float));
+    uint32_t *found = allocate(count, sizeof *found);
+
+    for (size_t i = 0; i < count; i++) {
+        size_t start = dense.size;
+        if (random_below(random, rarity))
+            writer_format(&dense, "%u", random_below(random, 10));
+        else if (random_below(random, 4))
+            writer_format(&dense, "%.*f", (int)random_below(random, 11),
+                          11 * random_uniform(random));
+        else
+            add_number(random, &dense, 12);
+        writer_bytes(&dense, i + 1 < count ? "\t" : "", 1);
+        writer_format(&sparse, "%zu:", i + 1);
+        writer_bytes(&sparse, dense.bytes + start, dense.size - start);
+    }
+    struct raw_row dense_row = {
+        {0}, &layout, copy_items(dense.bytes, dense.size, 1), dense.size - 1};
+    struct raw_row sparse_row = {
+        {0}, &layout, copy_items(sparse.bytes, sparse.size, 1), sparse.size - 1};
+    CHECK(scan_plainly(dense_row.text, expected, count));
+    CHECK(text_parse_sparse(&sparse_row, found, values) == count);
+    for (size_t i = 0; i < count; i++)
+        CHECK(found[i] == i && values[i] == expected[i]);
+    FOR_EACH_SIMD_LEVEL (level) {
+        text_parse_dense(&dense_row, memset(values, 0xff, count * sizeof *values));
+        struct sparse_row entries = sparse_row_compress(values, count, found, values);
+        size_t n_entries = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (expected[i] == 0)
+                continue;
+            CHECK(n_entries < entries.count && found[n_entries] == i);
+            CHECK(values[n_entries++] == expected[i]);
+        }
+        CHECK(n_entries == entries.count);
+    }
+    free(dense_row.text);
+    free(sparse_row.text);
+    free(dense.bytes);
+    free(sparse.bytes);
+    free(expected);
+    free(values);
+    free(found);
+}
+
 int main(void)
 {
     struct random random = {11};
@@ -81,6 +133,8 @@ int main(void)
             check_line(&line, count + 1);
         }
     }
+    for (uint32_t round = 0; round < 2000; round++)
+        check_rows(&random, 1 + random_below(&random, 300), 1U << round % 10);
     free(line.bytes);
     return 0;
 }

@@ -4,15 +4,6 @@
 
 #include "simd/vector.h"
 
-/* 0 .. 15 across the parts. */
-SIMD_INLINE ints lane_numbers(size_t part)
-{
-    static const int32_t numbers[SIMD_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                                8, 9, 10, 11, 12, 13, 14, 15};
-
-    return ints_load(numbers + part * SIMD_WIDTH);
-}
-
 /* 2^x for x < 127, to about 2e-7; 0 below 2^-100, so that products stay normal numbers. */
 SIMD_INLINE floats floats_exp2(floats x)
 {

@@ -6,13 +6,10 @@
 #if SIMD_WIDTH == 16
 #include <immintrin.h>
 #define EVERY_OTHER(i) FOUR_FROM(i), FOUR_FROM((i) + 8), FOUR_FROM((i) + 16), FOUR_FROM((i) + 24)
-#define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 #elif SIMD_WIDTH == 8
 #define EVERY_OTHER(i) FOUR_FROM(i), FOUR_FROM((i) + 8)
-#define LANE_NUMBERS 0, 1, 2, 3, 4, 5, 6, 7
 #else
 #define EVERY_OTHER(i) FOUR_FROM(i)
-#define LANE_NUMBERS 0, 1, 2, 3
 #endif
 #define FOUR_FROM(i) (i), (i) + 2, (i) + 4, (i) + 6
 
@@ -53,7 +50,7 @@ SIMD_INLINE floats race(const float *cell, const float *region, const float *top
         size_t at = i * SIMD_WIDTH;
         floats scores = (floats_load(cell + at) * floats_load(region + at)) *
                         (floats_load(topic_weights + at) * floats_load(speeds + at));
-        scores = with_topics(scores, (ints){LANE_NUMBERS} + (int32_t)at);
+        scores = with_topics(scores, lane_numbers(0) + (int32_t)at);
         best = i ? floats_max(best, scores) : scores;
     }
     return best;
