@@ -114,6 +114,19 @@ analyse() {
     cmp run/eregulons.tsv eregulons.tsv
 }
 
+@test "of a large collection, the evidence method scans only what it uses, to the same result" {
+    sim-multiome -q --out data --cells 150 --genes 200 --tfs 20 --motifs 1200 --types 3
+    DATA=data
+    analyse OUT=run METHOD=evidence run/eregulons.tsv
+    mat-cat --names rows run/evidence/sites.tsv.gz | rows - | sort >scanned
+    [[ $(wc -l <scanned) == 1000 && ! -e run/ranking.tsv.gz && $(rows run/eregulons.tsv) ]]
+    cp run/{tf-tests,eregulons}.tsv .
+    analyse OUT=run METHOD=evidence KEEP_SCORES=1 run/eregulons.tsv
+    [[ $(mat-cat --names rows run/ranking.tsv.gz | rows - | wc -l) == 1200 ]]
+    cmp run/tf-tests.tsv tf-tests.tsv
+    cmp run/eregulons.tsv eregulons.tsv
+}
+
 @test "a run that rightly finds nothing ends well and names the step" {
     cp -a "$BASE" run
     analyse OUT=run CTX_OPTIONS='--nes 100' DEM_OPTIONS='--log2fc 100' 2>log

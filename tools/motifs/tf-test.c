@@ -214,6 +214,8 @@ int main(int argc, char **argv)
         GC_GENOME_OPTION(&motifs.genome),
         {"links", "LINKS", "region-to-gene links with rho, for inverse_fdr", .text = &links},
         {"tfs", "LIST", "test only these TFs", .text = &motifs.tfs},
+        {"decoys", "SETS", "draw the decoys only from the motifs in these sets",
+         .text = &motifs.decoys},
         {"classes", "LIST", "the lines of the table that count, as in cistrome", .text = &classes},
         {"extended-classes", "LIST", "test again with these, as the kind 'extended'",
          .text = &extended_classes},

@@ -7,6 +7,7 @@
 #include "names/join.h"
 #include "names/list.h"
 #include "region_gc.h"
+#include "regulons/sets.h"
 #include "stats/portable.h"
 #include "stats/random.h"
 #include "threads/parallel.h"
@@ -204,18 +205,33 @@ static void make_decoy(void *context, size_t decoy, size_t thread)
     gathering->decoys[decoy] = set_of(gathering, gathering->decoy_motifs + decoy, 1);
 }
 
-/* The same decoys at any seed. The rankings are freed as soon as they have served. */
-static void make_decoys(struct gathering *gathering)
+/* The same decoys at any seed, and whatever else the database holds beside the listed motifs. */
+static size_t draw_decoys(struct gathering *gathering, const char *path)
+{
+    const struct names *motifs = gathering->tops.motifs;
+    uint32_t *drawn = gathering->decoy_motifs = names_order(motifs);
+    struct sets *listed = path ? sets_read(ONE_STRING(path), PLAIN_SETS) : NULL;
+    uint32_t *in_list = listed ? join_features(motifs, listed->members, "decoys") : NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < motifs->count; i++)
+        if (!in_list || in_list[drawn[i]] != NO_NAME)
+            drawn[count++] = drawn[i];
+    random_sample(&(struct random){0}, drawn, count, MIN(count, MOST_DECOYS));
+    free(in_list);
+    sets_free(listed);
+    return MIN(count, MOST_DECOYS);
+}
+
+/* The rankings are freed as soon as they have served. */
+static void make_decoys(struct gathering *gathering, const char *path)
 {
     struct tf_study *study = gathering->study;
-    size_t n_motifs = gathering->tops.motifs->count;
     struct sparse of_decoy = {.n_columns = study->strata.n_features};
 
-    study->n_decoys = MIN(n_motifs, MOST_DECOYS);
+    study->n_decoys = draw_decoys(gathering, path);
     study->decoy_lengths = allocate(study->n_decoys, sizeof *study->decoy_lengths);
     gathering->decoys = allocate(study->n_decoys, sizeof *gathering->decoys);
-    gathering->decoy_motifs = names_order(gathering->tops.motifs);
-    random_sample(&(struct random){0}, gathering->decoy_motifs, n_motifs, study->n_decoys);
     parallel_for(study->n_decoys, make_decoy, gathering);
     motif_tops_free(&gathering->tops);
     for (size_t decoy = 0; decoy < study->n_decoys; decoy++) {
@@ -273,7 +289,7 @@ struct tf_study tf_study_new(const struct design *design, const struct study_req
     choose_tfs(&gathering, request->tfs, design->genes->store->rows);
     choose_features(&study, &gathering.tops);
     make_sets(&gathering);
-    make_decoys(&gathering);
+    make_decoys(&gathering, request->decoys);
     study.obstacle = find_obstacle(&study);
 
     tf_motifs_free(&gathering.motifs);

@@ -9,7 +9,7 @@
 struct study_request {
     struct strings rankings;
     const char *annotation;
-    const char *tfs, *genome; /* each may be NULL */
+    const char *tfs, *decoys, *genome; /* each may be NULL */
     struct annotation_limits limits;
     unsigned classes[N_MOTIF_KINDS];
     double overlap;

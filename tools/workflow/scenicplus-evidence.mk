@@ -46,10 +46,21 @@ $(call step,selected-links,r2g-selected.tsv):
 
 # ---- The sites of each motif ----
 
+# The motifs of expressed TFs, by the widest limits that a later step could be given. Others, taken at
+# even steps, make up the 1,000 decoys of tf-test. The method has no use for the rest.
+$(call step,used-motifs,evidence/motifs.tsv):
+	$(call enrich_all_motifs,$(OUT)/genes.txt) --classes direct,$(EXTENDED) --max-qvalue 1 --tf-motifs - -o /dev/null | \
+		awk -F '\t' -v OFS='\t' 'NR == FNR { print $$1, $$2; n_used += FNR > 1 && !used[$$2]++; next } \
+		FNR > 1 && !($$0 in used) { others[++n] = $$0 } \
+		END { for (i = 1; i <= n; i++) if ((owed += 1000 - n_used) >= n) { owed -= n; print "decoys", others[i] } }' \
+		- $(OUT)/motifs.txt
+
 ifdef PIPES_SCORES
 SITE_DATABASE := $(OUT)/evidence/sites.tsv.gz
-$(call long_step,site-ranking,evidence/sites.tsv.gz $(ALSO_RANKING),$(SCAN_SIZE)):
-	$(SCORING) $(ALSO_RANK) ctx-rank -q $(WITH_SITE_SHARE) --to order -o $(SITE_DATABASE)
+$(call long_step,site-ranking,evidence/sites.tsv.gz evidence/ranking.tsv.gz,$(SCAN_SIZE)):
+	motif-score $(SHARD) --tf-motifs $(OUT)/evidence/motifs.tsv $(SCAN) $(JOIN) | \
+		$(call also,$(call rank_into,$(OUT)/evidence/ranking.tsv.gz)) \
+		ctx-rank -q $(WITH_SITE_SHARE) --to order -o $(SITE_DATABASE)
 else
 SITE_DATABASE := $(or $(SCORE_FILE),$(RANKING))
 endif

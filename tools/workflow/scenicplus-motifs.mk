@@ -13,8 +13,9 @@ WITH_TF_MOTIFS = --motifs $(call need,MOTIFS) \
 ATAC_CELL_LABELS := $(if $(UNPAIRED),$(OUT)/atac-cell-labels.tsv,$(SCORED_LABELS))
 
 # The scores of motif-score tell the GC content of their regions.
-$(call step,motif-activity,motifs/activity.tsv):
-	$(if $(PIPES_SCORES),motif-score $(SCAN) |) motif-activity --scores $(or $(SCORE_INPUT),$(call need,SCORES)) \
+RANKS_TOO := $(filter motif-activity,$(RANKING_STEP))
+$(call step,motif-activity,motifs/activity.tsv $(if $(RANKS_TOO),$(ALSO_RANKING))):
+	$(if $(PIPES_SCORES),motif-score $(SCAN) |) $(if $(RANKS_TOO),$(ALSO_RANK)) motif-activity --scores $(or $(SCORE_INPUT),$(call need,SCORES)) \
 		$(if $(and $(PREBUILT),$(GENOME)),$(WITH_SEQUENCES),$(WITH_CHROM_ALIASES)) $(MOTIF_ACTIVITY_OPTIONS) $(OUT)/atac.tsv
 
 $(call step,motif-specificity,motifs/rss.tsv):

@@ -59,10 +59,13 @@ endif
 
 ifndef RANKING
 # The repeats of METHOD=evidence can share one pass over the scores.
-RANK = ctx-rank $(if $(PIPES_SCORES),-q) --seed $(call by_method,$(SEED),$(FIRST_SEED)) --to order $(RANK_OPTIONS) -o $(RANKING_FILE)
+rank_into = ctx-rank $(if $(PIPES_SCORES),-q) --seed $(call by_method,$(SEED),$(FIRST_SEED)) --to order $(RANK_OPTIONS) -o $1
+RANK = $(call rank_into,$(RANKING_FILE))
 
-# The method's own pass over piped scores makes the ranking too: it names this file and this filter.
-ifeq ($(PIPES_SCORES)$(NETWORK),yes)
+# If the run passes over all piped scores anyway, that step makes the ranking too: it names this file
+# and this filter.
+RANKING_STEP := $(if $(NETWORK),,$(if $(PIPES_SCORES),$(call by_method,dem-hits,$(if $(CONDITION_COLUMN),motif-activity))))
+ifneq ($(RANKING_STEP),)
 ALSO_RANKING := ranking.tsv.gz
 ALSO_RANK = $(call also,$(RANK))
 else

@@ -3,8 +3,11 @@
 
 $(call options,TEST_OPTIONS,tf-test)
 
+TESTED_MOTIFS := $(call by_method,--ranking $(RANKING_FILE),--decoys $(OUT)/evidence/motifs.tsv \
+	--ranking $(if $(PIPES_SCORES),$(OUT)/evidence/ranking.tsv.gz,$(RANKING_FILE)))
+
 $(call long_step,tf-tests,tf-tests.tsv):
-	tf-test --accessibility $(SAMPLED_ATAC) --ranking $(RANKING_FILE) --links $(OUT)/r2g.tsv \
+	tf-test --accessibility $(SAMPLED_ATAC) $(TESTED_MOTIFS) --links $(OUT)/r2g.tsv \
 		--annotation $(call need,MOTIF2TF) --extended-classes $(EXTENDED) --labels $(CELL_TYPES) \
 		$(if $(UNPAIRED),--atac-labels $(OUT)/atac-cell-labels.tsv) \
 		$(if $(CELL_SAMPLES),--samples $(CELL_SAMPLES)) $(WITH_MIN_SHARED_CELLS) $(WITH_IGNORE_CASE) \

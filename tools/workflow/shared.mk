@@ -36,6 +36,11 @@ ANNOTATION = --spell-as $(OUT)/genes.txt $(WITH_IGNORE_CASE) $(GENE_OPTIONS) $(c
 # A list as a set, on which to try a database.
 AS_ONE_SET = awk -v OFS='\t' 'NR == 1 { print "$(hash)set", "member", "weight"; next } { print "all", $$0, 1 }'
 
+# $(call enrich_all_motifs,GENES): cistrome, for the TFs among GENES, as if every motif were enriched.
+enrich_all_motifs = awk -v OFS='\t' 'NR == 1 { print "$(hash)set", "motif", "member"; next } { print "all", $$0, "any" }' \
+	$(OUT)/motifs.txt | cistrome --annotation $(call need,MOTIF2TF) --motifs $(OUT)/motifs.txt --expressed $1 \
+	$(WITH_IGNORE_CASE)
+
 # A raw matrix of droplets will do only where the ATAC decides which of them are cells.
 ATAC_HAS_CELLS = $(if $(UNPAIRED),,$(FRAGMENTS)$(SAMPLES.fragments)$(CELLS)$(filter-out $(RNA),$(ATAC)))
 AS_EXPRESSION = $(WITH_RNA_VALUES) $(if $(ATAC_HAS_CELLS),,--filtered)
