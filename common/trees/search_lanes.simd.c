@@ -41,13 +41,15 @@ OWN_REGISTERS void make_entries(const struct target_group *group, const struct l
     }
 }
 
-/* The last bunch of a bin leaves the tally of all the cells above the cut below it. */
+/* The last bunch of a bin leaves the tally of all the cells above the cut below it. The list that
+ * is `coming` next lies too far away for the processor to fetch it unasked. */
 SIMD_INLINE void tally_bunches(const uint16_t *items, const uint16_t *end, size_t bunch,
-                               const int32_t *entries, int32_t *tallies)
+                               const uint16_t *coming, const int32_t *entries, int32_t *tallies)
 {
     ints counts[SIMD_PARTS] = {{0}}, sums[SIMD_PARTS] = {{0}};
 
-    for (; items < end; items += bunch + 1) {
+    for (; items < end; items += bunch + 1, coming += bunch + 1) {
+        __builtin_prefetch(coming);
         int32_t *tally = tallies + (size_t)items[0] * TALLY_SIZE;
         ints packed[SIMD_PARTS] = {{0}};
         UNROLLED
@@ -65,16 +67,17 @@ SIMD_INLINE void tally_bunches(const uint16_t *items, const uint16_t *end, size_
     }
 }
 
-static void tally_block(const struct cell_lists *lists, size_t block, const int32_t *entries,
-                        int32_t *tallies)
+OWN_REGISTERS void tally_block(const struct cell_lists *lists, const struct cell_lists *next,
+                               size_t block, const int32_t *entries, int32_t *tallies)
 {
     const uint16_t *items = lists->items + lists->block_starts[block];
     const uint16_t *end = lists->items + lists->block_starts[block + 1];
+    const uint16_t *coming = next->items + next->block_starts[block];
 
     if (lists->bunch == LARGE_BUNCH)
-        tally_bunches(items, end, LARGE_BUNCH, entries, tallies);
+        tally_bunches(items, end, LARGE_BUNCH, coming, entries, tallies);
     else
-        tally_bunches(items, end, SMALL_BUNCH, entries, tallies);
+        tally_bunches(items, end, SMALL_BUNCH, coming, entries, tallies);
 }
 
 static void add_tallies(int32_t *to, const int32_t *from, size_t n_cuts)
@@ -163,7 +166,8 @@ static void search_drawn(const struct training_data *training, const struct targ
             make_entries(group, node, cell, round_up(n_cells, 64), scratch->entries + SIMD_LANES);
         for (size_t i = 0; i < n_drawn; i++) {
             const struct cell_lists *lists = &training->lists[drawn[i]];
-            tally_block(lists, block, scratch->entries, block ? scratch->tallies : totals);
+            const struct cell_lists *next = &training->lists[drawn[MIN(i + 1, n_drawn - 1)]];
+            tally_block(lists, next, block, scratch->entries, block ? scratch->tallies : totals);
             if (block)
                 add_tallies(totals, scratch->tallies, lists->n_cuts);
             for (size_t part = 0; cell + n_cells == training->n_cells && part < SIMD_PARTS; part++)
