@@ -117,12 +117,12 @@ try_settings() {
     mat-norm -q --type genes --standardise "$MATRIX" >scaled.tsv
     stops 'give the counts' from_fragments RNA=scaled.tsv
     stops 'give the counts' from_rna RNA=scaled.tsv
-    from_rna RNA=scaled.tsv RNA_VALUES=scaled run/expression.tsv
-    [[ $(rows run/expression.tsv | wc -l) == $(rows scaled.tsv | wc -l) ]]
+    from_rna RNA=scaled.tsv RNA_VALUES=scaled run/filtered-genes.txt
+    [[ $(rows run/filtered-genes.txt | wc -l) == $(rows scaled.tsv | wc -l) ]]
     mat-norm -q --type genes "$MATRIX" | mat-cat --to dense >logs.tsv
     rm -r run
     run -0 from_counts RNA=logs.tsv
-    [[ $output == *'warning: '*log-normalised* && $(head -n 1 run/expression.tsv) == *values=log ]]
+    [[ $output == *'warning: '*log-normalised* && $(head -n 1 run/rna.tsv) == *values=log ]]
 }
 
 @test "genes that the annotation lacks are a loss, which heads the report's warnings" {

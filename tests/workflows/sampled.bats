@@ -22,7 +22,7 @@ n_cells() {
     grep -q 'warning: .* sample of 150 of the 300 cells; MAX_CELLS=' log
     [[ $(grep -c warning: log) == 1 ]]
     grep -q 'sample of 150 of the 300 cells' run/report.html
-    [[ $(n_cells run/expression.tsv) == 150 && $(n_cells run/auc.tsv) == 300 && $(n_cells run/binary.tsv) == 300 ]]
+    [[ $(n_cells run/sampled/rna.tsv) == 150 && $(n_cells run/auc.tsv) == 300 && $(n_cells run/binary.tsv) == 300 ]]
     [[ $(rows run/embedding.tsv | wc -l) == 300 && $(rows run/clusters.tsv | wc -l) == 300 ]]
     [[ $(grep -Ff run/sampled/rna-cells.txt run/labels.tsv | rows | cut -f 2 | sort | uniq -c | xargs) == \
         '50 type1 50 type2 50 type3' ]]
@@ -36,6 +36,15 @@ n_cells() {
         [[ $(n_cells run/$file.tsv) == 300 ]]
     done
     [[ $(rows run/rna-clusters.tsv | wc -l) == 300 && $(rows run/labels.tsv | wc -l) == 300 ]]
+}
+
+@test "scenic-run keeps its matrix once, and the genes that fail the filter are no loss" {
+    mat-cat -q --type genes --to sparse "$DATA/filtered_feature_bc_matrix" >rna.tsv
+    seq -f $'rare%g\t1:1' 100 >>rna.tsv
+    infer_tiny OUT=run RNA=rna.tsv 2>log
+    run -1 grep 'mat-select: warning:' log
+    [[ $(find run -type f -exec grep -l '^##matrix=sparse' {} + | grep -v binary | xargs stat -c %i | sort -u | wc -l) == 1 ]]
+    grn-why --gene rare1 "$(rows run/tfs.txt | head -n 1)" run | grep -q 'gene filter'
 }
 
 @test "below the limit nothing is sampled, and no matrix is kept twice" {

@@ -27,6 +27,7 @@ struct selection {
     struct writer *out;
     struct names *written;
     size_t n_passed;
+    struct writer is_faint; /* a byte for each row, if the unlisted are reported */
 
     /* A row that is listed under another spelling may yet lose to one of that very name. So from
      * the first such row on, the result waits for the verdict of the join. */
@@ -124,7 +125,12 @@ static void select_row(void *context, const struct matrix_row *row, size_t threa
     const char *name = name_for(selection, row->name);
 
     (void)thread;
-    if (!name || !has_enough_signal(selection, row))
+    if (!name && !selection->reports_unlisted)
+        return;
+    bool is_faint = !has_enough_signal(selection, row);
+    if (selection->reports_unlisted)
+        writer_bytes(result, &is_faint, 1);
+    if (!name || is_faint)
         return;
     writer_bytes(result, "+", 1); /* tells a row that passed, even if nothing is written of it */
     if (selection->out && shard_takes(selection->shard, row->index))
@@ -143,6 +149,10 @@ static void keep_row(void *context, const char *name, size_t index, const char *
 {
     struct selection *selection = context;
 
+    if (selection->reports_unlisted) {
+        writer_bytes(&selection->is_faint, bytes++, 1);
+        size--;
+    }
     if (!selection->held.count)
         selection->first_held = index;
     if (selection->held.count || (size && is_in_doubt(selection, name)))
@@ -165,18 +175,23 @@ static void write_held_rows(struct selection *selection)
     free(window.bytes);
 }
 
+/* A row that fails a filter would be left out anyway. */
 static void report_unlisted(const struct selection *selection)
 {
     const struct names *rows = selection->rows;
-    size_t n_lost = 0, first = 0;
+    size_t n_rows = 0, n_lost = 0, first = 0;
 
-    for (size_t row = 0; row < rows->count; row++)
+    for (size_t row = 0; row < rows->count; row++) {
+        if (selection->is_faint.bytes[row])
+            continue;
+        n_rows++;
         if (!selection->is_listed[row] && !n_lost++)
             first = row;
+    }
     if (n_lost)
-        report_loss(n_lost, rows->count,
+        report_loss(n_lost, n_rows,
                     "%zu of %zu rows of %s, such as '%s', are not in %s and are left out", n_lost,
-                    rows->count, rows->source, rows->text[first], selection->listed->source);
+                    n_rows, rows->source, rows->text[first], selection->listed->source);
 }
 
 static void settle_listed(struct selection *selection, const struct matrix_reader *in)
@@ -189,6 +204,7 @@ static void settle_listed(struct selection *selection, const struct matrix_reade
     if (selection->reports_unlisted)
         report_unlisted(selection);
     free(selection->is_listed);
+    free(selection->is_faint.bytes);
     free(match);
 }
 

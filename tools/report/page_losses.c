@@ -90,8 +90,7 @@ static size_t count_listed(const struct run *run, const char *role)
 
 static void write_sampled(struct writer *out, const struct run *run, size_t n_scored)
 {
-    struct matrix_reader *in =
-        matrix_open(ONE_STRING(run_need(run, "expression", MAIN_FILE)), ANY_ROWS);
+    struct matrix_reader *in = matrix_open(ONE_STRING(run_expression(run)), ANY_ROWS);
 
     if (matrix_columns(in)->count < n_scored) {
         writer_raw(out, " The network was inferred from a sample of ");

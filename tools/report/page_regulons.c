@@ -49,7 +49,7 @@ void page_overview(struct writer *out, const struct page *page, size_t most_rows
         out, page, plot_heatmap,
         (struct plot_request){
             ONE_STRING(run_need(run, "specificity", MAIN_FILE)), .names = {names, count},
-            .expression = run_need(run, "expression", MAIN_FILE), .rows_above_line = n_trusted,
+            .expression = run_expression(run), .rows_above_line = n_trusted,
             .line_text = findings->regulons->has_fdr ? "Significant above" : "High quality above"},
         caption);
     page_labelled_figure(out, page, plot_embedding,

@@ -99,6 +99,11 @@ struct table *run_table(const struct run *run, const char *role, const char *end
     return step_table(run, run_step(run, role), end);
 }
 
+const char *run_expression(const struct run *run)
+{
+    return run_need(run, run_has(run, "expression") ? "expression" : "sampled-rna", MAIN_FILE);
+}
+
 const char *run_scored_labels(const struct run *run)
 {
     const char *of_metacells = run_find(run, "expression", "-labels.tsv");

@@ -59,6 +59,8 @@ const char *run_need(const struct run *run, const char *role, const char *end);
 /* A file that is needed, as a table with one key. */
 struct table *run_table(const struct run *run, const char *role, const char *end);
 struct table *step_table(const struct run *run, const struct step *step, const char *end);
+/* The expression in the cells that the network was inferred from. */
+const char *run_expression(const struct run *run);
 /* The labels of the columns of the activity: of metacells, if the assays were not paired. */
 const char *run_scored_labels(const struct run *run);
 

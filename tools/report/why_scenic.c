@@ -16,7 +16,10 @@ static bool has_regulon(struct question *question)
 
 static bool passes_filter(struct question *question, const char *gene)
 {
-    return why_detection(question->inquiry, "expression", gene).is_there;
+    /* Release 0.1.0 kept the filtered matrix, and no list. */
+    return run_has(question->run, "filtered-genes")
+               ? why_is_listed(question, "filtered-genes", gene)
+               : why_detection(question->inquiry, "expression", gene).is_there;
 }
 
 static bool stop_at_filter(struct question *question, const char *gene)

@@ -8,10 +8,10 @@ $(call options,CISTROME_OPTIONS,cistrome)
 
 ifneq ($(METHOD),evidence)
 
-$(call long_step,tf-links,links.tsv,regulators $(OUT)/expression.tsv $(OUT)/tfs.txt $(OUT)/targets.txt):
+$(call long_step,tf-links,links.tsv,regulators $(EXPRESSION) $(OUT)/tfs.txt $(OUT)/targets.txt):
 	gbm-imp $(SHARD) --regulators $(OUT)/tfs.txt --targets $(OUT)/targets.txt \
-		--method $(METHOD:published=grnboost2) $(WITH_SAMPLE_CELLS) --seed $(SEED) $(TF2G_OPTIONS) $(OUT)/expression.tsv | \
-		link-cor $(if $(filter paper,$(RULES)),--method spearman) --matrix $(OUT)/expression.tsv
+		--method $(METHOD:published=grnboost2) $(WITH_SAMPLE_CELLS) --seed $(SEED) $(TF2G_OPTIONS) $(EXPRESSION) | \
+		link-cor $(if $(filter paper,$(RULES)),--method spearman) --matrix $(EXPRESSION)
 
 $(call step,modules,modules.tsv):
 	link-select $(WITH_RULES) $(if $(REPRESSORS),--sign both) $(LINK_OPTIONS) $(OUT)/links.tsv
