@@ -1,23 +1,32 @@
 /* Boosting of many targets in groups of 16. Targets stop at different trees, so a batch of groups
- * advances a few trees at a time, and then those that go on are packed into fewer groups. */
+ * advances a few trees at a time, and then those that go on are packed into fewer groups. The last
+ * few would leave most lanes and threads idle, so they pause until a later batch reaches their
+ * tree.
+ */
 #include <string.h>
 
+#include "base/budget.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "threads/parallel.h"
 #include "trees/lanes.h"
 
-/* A large batch leaves fewer lanes idle while its last targets finish. */
-enum { BATCH_BYTES = 128 << 20, FEWEST_GROUPS = 16, TREES_PER_ROUND = 6 };
+enum { BUDGETS_PER_BATCH = 2, FEWEST_GROUPS = 16, BUSY_GROUPS_PER_THREAD = 2, TREES_PER_ROUND = 6 };
+
+struct paused_target {
+    struct target_fit *fit;
+    uint32_t own_predictor;
+    float *residuals;
+};
 
 struct batch {
     struct training_data training;
     const struct tree_targets *targets;
     struct lane_scratch *scratch; /* for each thread */
     struct target_group *groups;
-    struct target_fit *fits;
-    double *gains;
-    size_t first_target, n_targets;
+    struct target_fit *fits;      /* of all targets */
+    struct paused_target *paused; /* those with the fewest trees come last */
+    size_t n_slots, n_started, n_paused, n_handed_on;
     size_t n_running; /* they fill the first slots, counted through the groups */
     size_t first_tree, end_tree;
 };
@@ -36,16 +45,14 @@ static void start_group(void *context, size_t index, size_t thread)
 
     (void)thread;
     for (size_t lane = 0; lane < GROUP_SIZE; lane++) {
-        size_t slot = index * GROUP_SIZE + lane, target = batch->first_target + slot;
-        group->fits[lane] = NULL;
+        size_t slot = index * GROUP_SIZE + lane, target = batch->n_started + slot;
         group->own_predictors[lane] = NO_PREDICTOR;
-        if (slot >= batch->n_targets)
+        if (slot >= batch->n_running)
             continue;
-        double *gains = memset(batch->gains + slot * n_predictors, 0, n_predictors * sizeof *gains);
         batch->targets->get_response(batch->targets->context, target, response);
-        batch->fits[slot] =
-            target_fit_start(response, n_cells, group->residuals + lane, GROUP_SIZE, gains);
-        group->fits[lane] = &batch->fits[slot];
+        batch->fits[target] = target_fit_start(response, n_cells, group->residuals + lane,
+                                               GROUP_SIZE, allocate(n_predictors, sizeof(double)));
+        group->fits[lane] = &batch->fits[target];
         group->own_predictors[lane] = batch->targets->own_predictors[target];
     }
     free(response);
@@ -56,17 +63,55 @@ static struct target_fit **fit_at(const struct batch *batch, size_t slot)
     return &batch->groups[slot / GROUP_SIZE].fits[slot % GROUP_SIZE];
 }
 
+static uint32_t *own_predictor_at(const struct batch *batch, size_t slot)
+{
+    return &batch->groups[slot / GROUP_SIZE].own_predictors[slot % GROUP_SIZE];
+}
+
+/* They lie GROUP_SIZE apart. */
+static float *residuals_at(const struct batch *batch, size_t slot)
+{
+    return batch->groups[slot / GROUP_SIZE].residuals + slot % GROUP_SIZE;
+}
+
+static void copy_residuals(const struct batch *batch, const float *from, size_t from_step,
+                           float *to, size_t to_step)
+{
+    for (size_t cell = 0; cell < batch->training.n_cells; cell++)
+        to[cell * to_step] = from[cell * from_step];
+}
+
 static void move_target(struct batch *batch, size_t from, size_t to)
 {
-    struct target_group *old = &batch->groups[from / GROUP_SIZE],
-                        *new = &batch->groups[to / GROUP_SIZE];
+    copy_residuals(batch, residuals_at(batch, from), GROUP_SIZE, residuals_at(batch, to),
+                   GROUP_SIZE);
+    *fit_at(batch, to) = *fit_at(batch, from);
+    *own_predictor_at(batch, to) = *own_predictor_at(batch, from);
+}
 
-    from %= GROUP_SIZE;
-    to %= GROUP_SIZE;
-    for (size_t cell = 0; cell < batch->training.n_cells; cell++)
-        new->residuals[cell * GROUP_SIZE + to] = old->residuals[cell * GROUP_SIZE + from];
-    new->fits[to] = old->fits[from];
-    new->own_predictors[to] = old->own_predictors[from];
+static void pause_targets(struct batch *batch)
+{
+    while (batch->n_running) {
+        size_t slot = --batch->n_running;
+        float *residuals = reallocate(NULL, batch->training.n_cells, sizeof *residuals);
+        copy_residuals(batch, residuals_at(batch, slot), GROUP_SIZE, residuals, 1);
+        batch->paused[batch->n_paused++] =
+            (struct paused_target){*fit_at(batch, slot), *own_predictor_at(batch, slot), residuals};
+        *fit_at(batch, slot) = NULL;
+    }
+}
+
+static void resume_targets(struct batch *batch)
+{
+    while (batch->n_paused &&
+           batch->paused[batch->n_paused - 1].fit->n_trees == batch->first_tree) {
+        struct paused_target target = batch->paused[--batch->n_paused];
+        size_t slot = batch->n_running++;
+        copy_residuals(batch, target.residuals, 1, residuals_at(batch, slot), GROUP_SIZE);
+        *fit_at(batch, slot) = target.fit;
+        *own_predictor_at(batch, slot) = target.own_predictor;
+        free(target.residuals);
+    }
 }
 
 /* The last of the running targets take the slots of those that are over. */
@@ -93,41 +138,66 @@ static void advance_group(void *context, size_t group, size_t thread)
           &batch->scratch[thread]);
 }
 
+static size_t bytes_per_target(const struct training_data *training)
+{
+    return training->n_cells * sizeof(float) + training->n_predictors * sizeof(double);
+}
+
+/* The next batch must have room, and so must the gains that wait behind a paused target. */
+static bool may_pause(const struct batch *batch)
+{
+    size_t waiting_bytes =
+        (batch->n_started - batch->n_handed_on) * batch->training.n_predictors * sizeof(double);
+
+    return batch->n_started < batch->targets->count &&
+           batch->n_running < BUSY_GROUPS_PER_THREAD * parallel_threads() * GROUP_SIZE &&
+           batch->n_running + batch->n_paused <= batch->n_slots / 2 &&
+           waiting_bytes < batch->n_slots * bytes_per_target(&batch->training);
+}
+
 static void run_batch(struct batch *batch)
 {
     const struct tree_settings *settings = batch->training.settings;
 
-    parallel_for(count_groups(batch->n_targets), start_group, batch);
-    batch->n_running = batch->n_targets;
+    batch->n_running =
+        MIN(batch->n_slots - batch->n_paused, batch->targets->count - batch->n_started);
+    parallel_for(count_groups(batch->n_running), start_group, batch);
+    batch->n_started += batch->n_running;
     compact_batch(batch);
     batch->first_tree = 0;
     batch->end_tree = trees_stop_early(settings) ? STOP_WINDOW : settings->n_trees;
-    while (batch->n_running) {
+    do {
         parallel_for(count_groups(batch->n_running), advance_group, batch);
         compact_batch(batch);
         batch->first_tree = batch->end_tree;
         batch->end_tree += TREES_PER_ROUND;
-    }
-    for (size_t i = 0; i < batch->n_targets; i++) {
-        target_fit_finish(&batch->fits[i], settings, batch->training.n_predictors);
-        batch->targets->take_importances(batch->targets->context, batch->first_target + i,
-                                         batch->fits[i].gains);
+        resume_targets(batch);
+    } while (batch->n_running + batch->n_paused && !may_pause(batch));
+    pause_targets(batch);
+}
+
+static void hand_targets_on(struct batch *batch)
+{
+    for (; batch->n_handed_on < batch->n_started; batch->n_handed_on++) {
+        struct target_fit *fit = &batch->fits[batch->n_handed_on];
+        if (!fit->is_over)
+            return;
+        target_fit_finish(fit, batch->training.settings, batch->training.n_predictors);
+        batch->targets->take_importances(batch->targets->context, batch->n_handed_on, fit->gains);
+        free(fit->gains);
     }
 }
 
-/* As few batches as memory allows, of equal size. */
 static size_t groups_per_batch(const struct training_data *training,
                                const struct tree_targets *targets)
 {
-    size_t group_bytes =
-        GROUP_SIZE * (training->n_cells * sizeof(float) + training->n_predictors * sizeof(double));
-    size_t fewest = MAX(FEWEST_GROUPS, 2 * parallel_threads());
-    /* Without an early stop no lane falls idle. */
-    size_t most =
-        trees_stop_early(training->settings) ? MAX(fewest, BATCH_BYTES / group_bytes) : fewest;
-    size_t n_groups = count_groups(targets->count), n_batches = round_up(n_groups, most) / most;
+    size_t most = MAX(FEWEST_GROUPS, 2 * BUSY_GROUPS_PER_THREAD * parallel_threads());
 
-    return round_up(n_groups, n_batches) / n_batches;
+    /* Without an early stop no lane falls idle. */
+    if (trees_stop_early(training->settings))
+        most = MAX(most,
+                   BUDGETS_PER_BATCH * memory_budget() / bytes_per_target(training) / GROUP_SIZE);
+    return MIN(most, count_groups(targets->count));
 }
 
 void boost_many(const struct tree_settings *settings, struct predictor *const *predictors,
@@ -142,8 +212,9 @@ void boost_many(const struct tree_settings *settings, struct predictor *const *p
                           targets,
                           allocate(parallel_threads(), sizeof *batch.scratch),
                           allocate(n_groups, sizeof *batch.groups),
-                          allocate(n_slots, sizeof *batch.fits),
-                          allocate(n_slots * n_predictors, sizeof *batch.gains)};
+                          allocate(targets->count, sizeof *batch.fits),
+                          allocate(n_slots, sizeof *batch.paused),
+                          n_slots};
 
     for (size_t thread = 0; thread < parallel_threads(); thread++)
         batch.scratch[thread] = (struct lane_scratch){
@@ -153,9 +224,9 @@ void boost_many(const struct tree_settings *settings, struct predictor *const *p
         batch.groups[group].residuals =
             allocate_aligned(predictors[0]->stride, GROUP_SIZE * sizeof(float));
 
-    for (; batch.first_target < targets->count; batch.first_target += n_slots) {
-        batch.n_targets = MIN(n_slots, targets->count - batch.first_target);
+    while (batch.n_started < targets->count) {
         run_batch(&batch);
+        hand_targets_on(&batch);
     }
 
     for (size_t group = 0; group < n_groups; group++)
@@ -169,5 +240,5 @@ void boost_many(const struct tree_settings *settings, struct predictor *const *p
     free(batch.scratch);
     free(batch.groups);
     free(batch.fits);
-    free(batch.gains);
+    free(batch.paused);
 }

@@ -127,6 +127,15 @@ beside_reference() {
     gbm-imp --trees 40 --predictors "$R2G/accessibility.tsv" --pairs pairs "$R2G/expression.tsv" | cmp all -
 }
 
+@test "targets that pause from one batch to the next get the links of a single batch" {
+    sim-multiome -q --out data --cells 300 --genes 1500 --tfs 30
+    set -- -q --regulators data/tfs.txt data/filtered_feature_bc_matrix
+    gbm-imp "$@" >whole
+    [[ $(rows whole | cut -f 2 | uniq | wc -l) -gt 1400 ]]
+    GRNUTILS_MEMORY=0.01 gbm-imp --threads 1 "$@" | cmp whole -
+    GRNUTILS_MEMORY=0.01 gbm-imp --threads 3 "$@" | cmp whole -
+}
+
 @test "the scale of the values plays no part" {
     head -80 "$TF/expr.tsv" >some
     gbm-imp -q --trees 30 --regulators "$TF/tfs.txt" some >counts
