@@ -220,17 +220,17 @@ void boost_many(const struct tree_settings *settings, struct predictor *const *p
         batch.scratch[thread] = (struct lane_scratch){
             draws_new(n_predictors),
             allocate_aligned(training.block_cells + 1, GROUP_SIZE * sizeof(int32_t))};
+    /* One array is large enough for huge pages. */
+    float *residuals = allocate_aligned(predictors[0]->stride, n_slots * sizeof(float));
     for (size_t group = 0; group < n_groups; group++)
-        batch.groups[group].residuals =
-            allocate_aligned(predictors[0]->stride, GROUP_SIZE * sizeof(float));
+        batch.groups[group].residuals = residuals + group * GROUP_SIZE * predictors[0]->stride;
 
     while (batch.n_started < targets->count) {
         run_batch(&batch);
         hand_targets_on(&batch);
     }
 
-    for (size_t group = 0; group < n_groups; group++)
-        free(batch.groups[group].residuals);
+    free(residuals);
     for (size_t thread = 0; thread < parallel_threads(); thread++) {
         free(batch.scratch[thread].draws.order);
         free(batch.scratch[thread].entries);
