@@ -69,6 +69,7 @@ ifneq ($(RANKING_STEP),)
 ALSO_RANKING := ranking.tsv.gz
 ALSO_RANK = $(call also,$(RANK))
 else
+$(call target,ranking.tsv.gz)
 $(call long_step,ranking,ranking.tsv.gz,$(SCORING_SIZE)):
 	$(SCORING) $(RANK) $(SCORE_INPUT)
 endif
