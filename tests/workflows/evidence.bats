@@ -53,7 +53,8 @@ headers() {
 }
 
 @test "a prebuilt ranking and unpaired assays will do" {
-    from_counts OUT=run METHOD=evidence GENOME= MOTIFS= RANKING="$PLUS/ranking.tsv.gz" UNPAIRED=1 \
+    from_counts OUT=first METHOD=evidence first/ranking.tsv.gz
+    from_counts OUT=run METHOD=evidence GENOME= MOTIFS= RANKING=first/ranking.tsv.gz UNPAIRED=1 \
         ATAC_LABELS="$DATA/labels.tsv" run/eregulons.tsv
     holds "$(planted_found "$DATA/truth.tsv" run/eregulons.tsv) >= 0.8"
 }
