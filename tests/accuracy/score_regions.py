@@ -40,7 +40,7 @@ def main(run: str, sheet: str, *methods: str) -> None:
     }
     regions, by_counts = Regions(counts), sorted(counts, key=lambda name: -counts[name])
     band = {name: i * N_BANDS // len(counts) for i, name in enumerate(by_counts)}
-    ranks = read_ranks(f"{run}/ranking.tsv.gz")
+    ranks = read_ranks(f"{run}/evidence/ranking.tsv.gz")
     best_ranks: dict[str, dict[str, int]] = collections.defaultdict(dict)
     for tf, motif in read_columns(
         f"{run}/cistromes/direct-motifs.tsv", "set", "member"
