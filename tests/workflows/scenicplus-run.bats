@@ -116,14 +116,13 @@ analyse() {
 
 @test "of a large collection, the evidence method scans only what it uses, to the same result" {
     sim-multiome -q --out data --cells 150 --genes 200 --tfs 20 --motifs 1200 --types 3
-    DATA=data
-    analyse OUT=run METHOD=evidence
+    DATA=data analyse OUT=run METHOD=evidence
     mat-cat --names rows run/evidence/sites.tsv.gz | rows >scanned
     [[ $(wc -l <scanned) == 1000 && ! -e run/ranking.tsv.gz && $(rows run/eregulons.tsv) ]]
     cp run/{tf-tests,eregulons}.tsv .
-    analyse OUT=run METHOD=evidence run/ranking.tsv.gz
+    DATA=data analyse OUT=run METHOD=evidence run/ranking.tsv.gz
     [[ $(mat-cat --names rows run/ranking.tsv.gz | rows | wc -l) == 1200 ]]
-    analyse OUT=run METHOD=evidence KEEP_SCORES=1 run/eregulons.tsv
+    DATA=data analyse OUT=run METHOD=evidence KEEP_SCORES=1 run/eregulons.tsv
     cmp run/tf-tests.tsv tf-tests.tsv
     cmp run/eregulons.tsv eregulons.tsv
 }
