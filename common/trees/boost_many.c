@@ -1,8 +1,6 @@
 /* Boosting of many targets in groups of 16. Targets stop at different trees, so a batch of groups
  * advances a few trees at a time, and then those that go on are packed into fewer groups. The last
- * few would leave most lanes and threads idle, so they pause until a later batch reaches their
- * tree.
- */
+ * few would leave most lanes and threads idle, so they pause until a later batch catches up. */
 #include <string.h>
 
 #include "base/budget.h"
